@@ -1,0 +1,1 @@
+"""What every subject shares: settings, errors, seeds, kernels, workers and entropy."""

@@ -1,0 +1,10 @@
+"""Short names for array types."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Integers = NDArray[np.int64]
+Bits = NDArray[np.uint64]
+Booleans = NDArray[np.bool_]

@@ -1,0 +1,27 @@
+"""The errors that users can put right, as opposed to faults in lexcli."""
+
+from importlib.util import find_spec
+
+
+class InputError(ValueError):
+    """Bad input. The message says what is wrong, where, and what to do."""
+
+
+class SettingError(InputError):
+    """A bad value for one setting, which each interface names in its own spelling."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(name, problem)
+        self.name = name
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.problem}"
+
+
+def require_extra(extra: str, module: str, purpose: str) -> None:
+    """Say which extra to install unless `module` is there."""
+    if find_spec(module) is None:
+        raise InputError(
+            f'{purpose} needs the {extra} extra: run pip install ".[{extra}]" in your lexcli clone'
+        )

@@ -1,0 +1,51 @@
+"""Random numbers inside kernels: SplitMix64 (Steele, Lea and Flood, 2014).
+
+The nth output is `scramble(start + n * GOLDEN)`, so a loop can also compute many at once.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from lexcli.core.arrays import Bits
+from lexcli.core.kernels import step
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@step
+def scramble(bits: Any) -> Any:
+    """Map a uint64 one-to-one to a uint64 that looks unrelated."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@step
+def start(generator: Bits, seed: int) -> None:
+    """Seed a generator, which is an array of one uint64."""
+    generator[0] = scramble(np.uint64(seed) + GOLDEN)
+
+
+@step
+def next_bits(generator: Bits) -> Any:
+    generator[0] += GOLDEN
+    return scramble(generator[0])
+
+
+@step
+def fraction(bits: Any) -> float:
+    """The top 53 bits as a number in [0, 1)."""
+    return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
+
+
+@step
+def uniform(generator: Bits) -> float:
+    """A draw from [0, 1)."""
+    return fraction(next_bits(generator))
+
+
+@step
+def below(generator: Bits, count: int) -> int:
+    """A draw from 0 … count − 1."""
+    return int(uniform(generator) * count)

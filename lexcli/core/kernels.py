@@ -1,0 +1,98 @@
+"""Compile numba kernels with a cache that is never stale and never needs a writable install."""
+
+import os
+import threading
+from collections.abc import Callable
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, TypeVar, overload
+
+import numba
+import platformdirs
+from numba.core import event
+
+from lexcli.core.progress import notes
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent.parent
+_SHARED_KERNELS = ("kernels.py", "generator.py")
+_declaring = threading.Lock()
+
+
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(**options: Any) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, **options: Any) -> Any:
+    """Compile a function that Python calls: cached, and free of the GIL so threads run it at once.
+
+    It may call the `step`s of its own subpackage and of `core`. Options go to `numba.njit`.
+    """
+    if function is None:
+        return lambda function: kernel(function, **options)
+    folder = _cache_folder(function.__module__.split(".")[1])
+    with _declaring:
+        # numba reads this while decorating; the user's own functions keep their setting.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        try:
+            return numba.njit(cache=bool(folder), nogil=True, error_model="numpy", **options)(
+                function
+            )
+        finally:
+            numba.config.CACHE_DIR = theirs
+
+
+@overload
+def step(function: Function, /) -> Function: ...
+@overload
+def step(**options: Any) -> Callable[[Function], Function]: ...
+def step(function: Any = None, /, **options: Any) -> Any:
+    """Compile a function that kernels call. It is cached as a part of them."""
+    decorate = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)
+    return decorate if function is None else decorate(function)
+
+
+@cache
+def _cache_folder(subpackage: str) -> str:
+    """A writable folder named for every source that the subpackage's kernels can contain.
+
+    numba itself notices changes only in a kernel's own file.
+    """
+    sources = sorted((_PACKAGE / subpackage).rglob("*.py"))
+    sources += [_PACKAGE / "core" / name for name in _SHARED_KERNELS]
+    digest = blake2b(b"".join(source.read_bytes() for source in sources), digest_size=8)
+    preferred = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("lexcli")
+    for root in (Path(preferred), _PACKAGE / "__pycache__"):
+        folder = root / f"{subpackage}-{digest.hexdigest()}"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+        except OSError:
+            continue
+        return str(folder)
+    return ""
+
+
+@cache
+def _announce(subpackage: str) -> None:
+    notes.info(
+        "Compiling for this machine; later runs start at once."
+        if _cache_folder(subpackage)
+        else "Compiling. No cache folder is writable: set NUMBA_CACHE_DIR to compile only once."
+    )
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, compilation: Any) -> None:
+        package, _, rest = compilation.data["dispatcher"].py_func.__module__.partition(".")
+        if package == "lexcli" and not rest.startswith("core"):
+            _announce(rest.partition(".")[0])
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

@@ -1,0 +1,59 @@
+"""Results as rows with named columns."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self, overload
+
+Row = dict[str, Any]
+
+
+class Table(Sequence[Row]):
+    """A sequence of rows, each a dict, kept by column. `pandas.DataFrame(table)` takes it as is.
+
+    Cells are plain Python values (use `.tolist()` on arrays), and None is an empty cell.
+    """
+
+    def __init__(self, columns: Mapping[str, list[Any]]) -> None:
+        self.columns = dict(columns)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Mapping[str, Any]]) -> Self:
+        """Gather rows that all have the first one's columns."""
+        listed = list(rows)
+        return cls({name: [row[name] for row in listed] for name in (listed[0] if listed else ())})
+
+    @classmethod
+    def join(cls, tables: Iterable["Table"]) -> Self:
+        """Put tables with the same columns one after another."""
+        columns: dict[str, list[Any]] = {}
+        for table in tables:
+            for name, cells in table.columns.items():
+                columns.setdefault(name, []).extend(cells)
+        return cls(columns)
+
+    def take(self, positions: Sequence[int]) -> Self:
+        """The rows at these positions."""
+        return type(self)(
+            {name: [cells[i] for i in positions] for name, cells in self.columns.items()}
+        )
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def __iter__(self) -> Iterator[Row]:
+        names = list(self.columns)
+        for cells in zip(*self.columns.values(), strict=True):
+            yield dict(zip(names, cells, strict=True))
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Row | Self:
+        picked: Any = {name: cells[index] for name, cells in self.columns.items()}
+        return type(self)(picked) if isinstance(index, slice) else picked
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self.columns == other.columns
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self):,} rows: {', '.join(self.columns)}>"

@@ -1,0 +1,1 @@
+"""Work that joins the subjects: sweeps, result files, studies and corpus analyses."""

@@ -1,0 +1,1 @@
+"""The FiLex process and its exact results."""
