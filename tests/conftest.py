@@ -26,9 +26,8 @@ def shared():
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Run a command in this process, in an empty folder: cli("filex", "--beta", 3)."""
-    from typer.testing import CliRunner
-
     from lexcli.cli.app import app
+    from typer.testing import CliRunner
 
     monkeypatch.chdir(tmp_path)
 

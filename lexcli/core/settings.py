@@ -6,10 +6,10 @@ class Example(Settings):
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from lexcli.core.errors import SettingError
 
@@ -144,9 +144,13 @@ def text(default: str | None, help: str) -> Any:
     return _declare(Parameter(default=default, help=help))
 
 
-@cache
 def parameters(settings: type["Settings"]) -> Mapping[str, Parameter]:
     """The declarations of a settings class, by name, in column order."""
+    return _named_declarations(cast(Hashable, settings))
+
+
+@cache
+def _named_declarations(settings: Any) -> Mapping[str, Parameter]:
     return {f.name: replace(f.metadata["parameter"], name=f.name) for f in fields(settings)}
 
 
