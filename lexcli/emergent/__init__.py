@@ -1,0 +1,1 @@
+"""The emergent language system: games, agents, PPO on two engines, and evaluation."""
