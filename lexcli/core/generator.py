@@ -7,18 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from lexcli.core import hashing
 from lexcli.core.arrays import Bits
 from lexcli.core.kernels import step
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
-
-@step
-def scramble(bits: Any) -> Any:
-    """Map a uint64 one-to-one to a uint64 that looks unrelated."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+scramble = step(hashing.scramble)
 
 
 @step

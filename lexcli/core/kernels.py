@@ -18,7 +18,7 @@ from lexcli.core.progress import notes
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
-_SHARED_KERNELS = ("kernels.py", "generator.py")
+_SHARED_KERNELS = ("kernels.py", "generator.py", "hashing.py")
 _declaring = threading.Lock()
 
 

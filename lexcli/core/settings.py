@@ -6,6 +6,7 @@ class Example(Settings):
 """
 
 import math
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
@@ -28,6 +29,10 @@ def spell(value: Value) -> str:
     return str(value)
 
 
+def _brief(number: float) -> str:
+    return f"{number:g}" if float(f"{number:g}") == number else spell(number)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Parameter:
     """One setting. A default of None makes it optional, and its help says what None means."""
@@ -41,6 +46,10 @@ class Parameter:
     def label(self) -> str:
         """The name for an axis or a field, such as "size S"."""
         return f"{self.name.replace('_', ' ')} {self.symbol}".strip()
+
+    @property
+    def type(self) -> type:
+        return str
 
     @property
     def allowed(self) -> str:
@@ -69,13 +78,13 @@ class Number(Parameter):
 
     @property
     def allowed(self) -> str:
-        least, most = (f"{end:g}".replace("e+0", "e").replace("e+", "e") for end in self.ends)
+        least, most = (re.sub(r"e\+?(-?)0?", r"e\1", _brief(x)) for x in (self.least, self.most))
         span = f"above {least} and up to" if self.excludes_least else f"from {least} to"
         return f"a {'whole ' if self.whole else ''}number {span} {most}"
 
     @property
-    def ends(self) -> tuple[float, float]:
-        return self.least, self.most
+    def type(self) -> type:
+        return int if self.whole else float
 
     def _convert(self, given: Any) -> Value:
         try:
