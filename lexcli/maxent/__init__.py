@@ -1,0 +1,1 @@
+"""Maximum-entropy grammars of a symbol series: counts, fits, coarse-graining, fronts and phases."""

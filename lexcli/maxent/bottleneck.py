@@ -1,0 +1,100 @@
+"""The information bottleneck: the most information that each number of classes can keep."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexcli.core.arrays import Floats, Integers
+from lexcli.core.progress import Progress, unwatched
+from lexcli.core.seeds import derive_seed
+from lexcli.core.workers import map_threads
+from lexcli.maxent.archive import Labels
+from lexcli.maxent.counts import mutual_information
+from lexcli.maxent.exchange import Classes, Neighbours, exchange
+from lexcli.maxent.partitions import Dendrogram, merged, renumbered
+
+EVERY_LEVEL_TO = 50
+LADDER = (60, 70, 80, 100, 125, 150, 200, 250, 300, 400, 500, 750, 1000, 1500)
+HOT, COLD = 0.3, 0.01
+SWEEPS = 40
+LEVEL_CELLS = 3e7
+MOST_ATTEMPTS = 12
+SLICE_CELLS = 2**26
+
+
+def levels_to_search(size: int, extra: int | None = None) -> list[int]:
+    """Every number of classes up to 50, round numbers above that, and `extra`."""
+    wanted = {*range(1, EVERY_LEVEL_TO + 1), *LADDER, size, extra or size}
+    return sorted((classes for classes in wanted if classes <= size), reverse=True)
+
+
+def kept_information(counts: Floats, labels: Labels | Integers) -> float:
+    """The mutual information between the classes of neighbours, in bits."""
+    return mutual_information(merged(counts, labels))
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    counts: Floats
+    neighbours: Neighbours
+    dendrogram: Dendrogram
+    seed: int
+    effort: float
+
+    def best(self, classes: int, progress: Progress) -> Integers:
+        """Polish the dendrogram's level, then anneal it again and again, keeping the best."""
+        size = len(self.counts)
+        random = np.random.default_rng(derive_seed(self.seed, "classes", classes))
+        best = self.dendrogram.level(classes)
+        if classes in (1, size):
+            return best
+        # Short searches are repeated, and long ones cut down, to spend about as much on each level.
+        cost = min(len(self.neighbours.symbols), 2 * size * classes) * (classes + 16)
+        sweeps = self.effort * np.clip(LEVEL_CELLS / cost, SWEEPS / 2, SWEEPS * MOST_ATTEMPTS)
+        attempts = int(np.ceil(sweeps / (SWEEPS * max(self.effort, 1) ** 0.5)))
+        best, most = self._anneal(best, np.zeros(0), random, progress)
+        for attempt in range(attempts):
+            hottest = HOT if attempt == 0 else COLD * (3 * HOT / COLD) ** random.uniform(0.5, 1)
+            schedule = np.geomspace(hottest, COLD, int(np.ceil(sweeps / attempts)))
+            labels, kept = self._anneal(best, schedule, random, progress)
+            if kept > most:
+                best, most = labels, kept
+        return renumbered(best)
+
+    def _anneal(
+        self, start: Integers, schedule: Floats, random: np.random.Generator, progress: Progress
+    ) -> tuple[Integers, float]:
+        """A sweep at each temperature, then sweeps at zero until nothing moves."""
+        state = Classes.of(start.astype(np.int16), merged(self.counts, start))
+        generator = random.integers(2**63, size=1, dtype=np.uint64)
+        size = len(start)
+        per_slice = SLICE_CELLS // len(state.sizes) ** 2 + 1
+
+        def sweep(temperatures: Floats) -> int:
+            symbols = np.arange(size * len(temperatures)) % size
+            each, moved = temperatures.repeat(size), 0
+            for first in range(0, len(symbols), per_slice):
+                progress(0, 0)
+                span = slice(first, first + per_slice)
+                moved += exchange(self.neighbours, state, symbols[span], each[span], generator)
+            return moved
+
+        sweep(schedule)
+        while sweep(np.zeros(1)):
+            pass
+        return state.labels.astype(np.int64), mutual_information(state.cells[0])
+
+
+def search_classes(
+    counts: Floats,
+    dendrogram: Dendrogram,
+    levels: Sequence[int],
+    seed: int,
+    effort: float = 1,
+    jobs: int | None = None,
+    progress: Progress = unwatched,
+) -> Labels:
+    """The best partition found for each number of classes, none worse than the dendrogram's."""
+    search = _Search(counts, Neighbours.of(counts), dendrogram, seed, effort)
+    return np.array(map_threads(search.best, levels, jobs, progress), np.int16)
