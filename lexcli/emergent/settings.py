@@ -10,8 +10,21 @@ from lexcli.core.settings import Settings, Value, choice, integer, real, spell, 
 
 GAMES = tuple(sorted(file.stem for file in (Path(__file__).parent / "games").glob("[a-z]*.py")))
 
+MEASURES: Mapping[str, type] = {
+    "steps_taken": int,
+    "entropy": float,
+    "entropy_argmax": float,
+    "success_rate": float,
+    "mean_steps": float,
+    "status": str,
+    "mean_reward": float,
+}
+"""What a run reports, in column order."""
+
 OWN_GAME_DEFAULTS: Mapping[str, Value] = {"engine": "sb3", "episodes": 100}
 """The defaults that `env` changes: such a game runs in Python, and its episodes can be long."""
+
+_MOST_TRAVEL = 10**7  # Episodes × world radius, which bounds the words that an evaluation keeps.
 
 
 @dataclass(frozen=True)
@@ -46,7 +59,7 @@ class TrainSettings(Settings):
     )
     gamma: float = real(0.9, "Discount of later rewards.", most=1)
     world_radius: float = real(
-        9.0, "Farthest start from the goal, in steps (nav).", most=1000, positive=True
+        9.0, "Farthest start from the goal, in steps (nav).", least=0.01, most=1000
     )
     goal_radius: float = real(1.0, "Radius of the goal, in steps (nav).", most=1000, positive=True)
     reward: str = choice(
@@ -73,6 +86,9 @@ class TrainSettings(Settings):
                 f"must be less than the world radius, {spell(self.world_radius)},"
                 f" not {spell(self.goal_radius)}",
             )
+        if self.episodes * self.world_radius > _MOST_TRAVEL:
+            most = int(_MOST_TRAVEL / self.world_radius)
+            raise SettingError("episodes", f"must be at most {most:,} in a world of this radius")
         if self.env is not None and self.engine != "sb3":
             raise SettingError("engine", "must be sb3 for your own environment")
         if self.env is not None and self.game != "nav":
