@@ -1,0 +1,1 @@
+"""From files to series of symbols, and the statistics of messages."""

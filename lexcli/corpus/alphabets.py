@@ -1,0 +1,87 @@
+"""Put a corpus on the alphabet that an analysis needs."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from lexcli.core.errors import InputError
+from lexcli.corpus.series import Corpus, unused_name
+from lexcli.corpus.settings import ALPHABET_LIMIT
+from lexcli.corpus.tagsets import TAGSETS
+
+
+def _natural_order(symbol: str) -> tuple[bool, int, str]:
+    """Numbers by value, then the other symbols by spelling."""
+    return not symbol.isdecimal(), len(symbol) if symbol.isdecimal() else 0, symbol
+
+
+def _with_end(symbols: Iterable[str]) -> list[str]:
+    listed = list(symbols)
+    return [*listed, unused_name(listed, ".", "<end>")]
+
+
+def _own_symbols(corpus: Corpus) -> list[str]:
+    return [name for code, name in enumerate(corpus.alphabet) if code != corpus.end]
+
+
+def _translate(
+    corpus: Corpus, alphabet: Sequence[str], names: Iterable[str | None], rest: int | None = None
+) -> Corpus:
+    """Give each symbol its name in an alphabet that closes with the end symbol.
+
+    Names that the alphabet lacks go to the symbol before the end, which is the catch-all if any.
+    """
+    index: dict[str | None, int] = {name: code for code, name in enumerate(alphabet[:-1])}
+    codes = [index.get(name, len(alphabet) - 2) for name in names]
+    codes[corpus.end] = len(alphabet) - 1
+    return corpus.recode(alphabet, codes, rest)
+
+
+def settle(corpus: Corpus) -> Corpus:
+    """Move a corpus as read onto an alphabet that does not depend on the order of its text."""
+    if tagset := TAGSETS.get(corpus.symbols):
+        return _translate(corpus, _with_end(tagset.classes), map(tagset.class_of, corpus.alphabet))
+    counts = corpus.counts()
+    counts[corpus.end] = 0
+    present = [corpus.alphabet[code] for code in np.flatnonzero(counts).tolist()]
+    present.sort(key=None if corpus.symbols == "words" else _natural_order)
+    return _translate(corpus, _with_end(present), corpus.alphabet)
+
+
+def keep_frequent(corpus: Corpus, vocabulary: int) -> Corpus:
+    """Keep the most frequent symbols, commonest first, and lump any others into one."""
+    ranked = np.argsort(-corpus.counts(), kind="stable")
+    kept = [corpus.alphabet[code] for code in ranked[ranked != corpus.end][:vocabulary]]
+    if len(kept) == len(corpus.alphabet) - 1:
+        return _translate(corpus, _with_end(kept), corpus.alphabet)
+    alphabet = _with_end([*kept, unused_name(corpus.alphabet, "<other>")])
+    return _translate(corpus, alphabet, corpus.alphabet, rest=len(kept))
+
+
+def onto_alphabet(corpus: Corpus, model: Corpus) -> Corpus:
+    """Express a corpus in the symbols of another, or say which symbol that one lacks."""
+    if model.rest is None and (unknown := {*_own_symbols(corpus)} - {*_own_symbols(model)}):
+        raise InputError(
+            f"{corpus.name} has {len(unknown):,} symbol(s) that {model.name} lacks, such as "
+            f"{min(unknown)[:40]!r}, so its grammar says nothing of them. Remove them, or use "
+            "--symbols words with a --vocabulary that leaves some words to be lumped"
+        )
+    return _translate(corpus, model.alphabet, corpus.alphabet, model.rest)
+
+
+def share_alphabet(corpora: Sequence[Corpus]) -> list[Corpus]:
+    """Put corpora on the union of their alphabets, if most of it is common to them all.
+
+    Otherwise, and where rare words were lumped, they are returned as they are.
+    """
+    owned = [set(_own_symbols(corpus)) for corpus in corpora]
+    union = set.union(*owned)
+    if (
+        len({corpus.alphabet for corpus in corpora}) == 1
+        or len({corpus.symbols for corpus in corpora}) > 1
+        or any(corpus.rest is not None for corpus in corpora)
+        or not len(union) <= min(2 * len(set.intersection(*owned)), ALPHABET_LIMIT)
+    ):
+        return list(corpora)
+    alphabet = _with_end(sorted(union, key=_natural_order))
+    return [_translate(corpus, alphabet, corpus.alphabet) for corpus in corpora]

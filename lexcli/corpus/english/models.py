@@ -1,0 +1,65 @@
+"""Find NLTK's models, and fetch them on first use."""
+
+import io
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+import nltk
+
+from lexcli.core.errors import InputError
+from lexcli.core.progress import notes
+
+Model = TypeVar("Model")
+
+_PACKAGES = {
+    "punkt_tab": "tokenizers/punkt_tab/english/",
+    "averaged_perceptron_tagger_eng": "taggers/averaged_perceptron_tagger_eng/",
+}
+_fetching = threading.Lock()
+
+
+def load_model(load: Callable[[], Model]) -> Model:
+    """Call one of NLTK's loaders, once the models are there."""
+    try:
+        _require_models()
+        return load()
+    except InputError:
+        raise
+    except (LookupError, OSError, ValueError) as error:
+        raise InputError(
+            f"NLTK cannot read its English models ({str(error).strip()[:300]}). {_remedy()}"
+        ) from None
+
+
+def _missing() -> list[str]:
+    missing = []
+    for package, resource in _PACKAGES.items():
+        try:
+            nltk.data.find(resource)
+        except LookupError:
+            missing.append(package)
+    return missing
+
+
+def _require_models() -> None:
+    with _fetching:
+        if not (missing := _missing()):
+            return
+        notes.warning(f"Fetching NLTK's models for English, once: {', '.join(missing)}.")
+        with suppress(OSError, ValueError):
+            nltk.download(missing, quiet=True, raise_on_error=True, print_error_to=io.StringIO())
+        if missing := _missing():
+            raise InputError(
+                f"tagging English needs NLTK's {' and '.join(missing)}, and the download failed. "
+                f"{_remedy()}"
+            )
+
+
+def _remedy() -> str:
+    return (
+        f"On a machine that is online, run python -m nltk.downloader -d nltk_data "
+        f"{' '.join(_PACKAGES)}; then put that folder at ~/nltk_data, or name it in NLTK_DATA. "
+        "--symbols words needs no models"
+    )

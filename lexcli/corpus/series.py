@@ -1,0 +1,73 @@
+"""A corpus as one long series of symbols."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lexcli.core.arrays import Integers
+
+Codes = NDArray[np.integer[Any]]
+
+_SLICE = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Sentences or messages, each followed by one end symbol."""
+
+    name: str
+    symbols: str
+    """The kind of symbol: penn, upos, tags, letters, words or tokens."""
+    alphabet: tuple[str, ...]
+    """Distinct names. The end symbol is "." unless the corpus has a token of that name."""
+    series: Codes
+    """Indices into the alphabet, in the smallest type that holds them: widen before arithmetic."""
+    end: int
+    file_starts: Integers
+    """Where each file starts in the series, beginning with 0. Pairs never cross files."""
+    rest: int | None = None
+    """The symbol that stands for every word outside the vocabulary, if there is one."""
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {len(self.series):,} symbols ({self.symbols})>"
+
+    def counts(self) -> Integers:
+        """How often each symbol of the alphabet occurs."""
+        return count_codes(self.series, len(self.alphabet))
+
+    def recode(
+        self, alphabet: Sequence[str], codes: ArrayLike, rest: int | None = None
+    ) -> "Corpus":
+        """The same text on another alphabet, where symbol i becomes symbol `codes[i]`."""
+        table = np.asarray(codes).astype(np.min_scalar_type(len(alphabet) - 1))
+        return replace(
+            self,
+            alphabet=tuple(alphabet),
+            series=table[self.series],
+            end=int(table[self.end]),
+            rest=rest,
+        )
+
+    def keep(self, kept: NDArray[np.bool_]) -> "Corpus":
+        """The corpus with only the marked positions of its series."""
+        sizes = [np.count_nonzero(part) for part in np.split(kept, self.file_starts[1:])]
+        return replace(self, series=self.series[kept], file_starts=np.cumsum([0, *sizes[:-1]]))
+
+
+def count_codes(codes: Codes, size: int) -> Integers:
+    """`numpy.bincount` in slices, since it makes a 64-bit copy of its input."""
+    counts = np.zeros(size, dtype=np.int64)
+    for start in range(0, len(codes), _SLICE):
+        counts += np.bincount(codes[start : start + _SLICE], minlength=size)
+    return counts
+
+
+def unused_name(taken: Collection[str], *preferred: str) -> str:
+    """The first preferred name that is free, or the last one in enough angle brackets."""
+    name = next((name for name in preferred if name not in taken), preferred[-1])
+    while name in taken:
+        name = f"<{name}>"
+    return name
