@@ -42,8 +42,8 @@ class Game:
     """A kernel (state, observation, action) that returns the reward and how the episode stands."""
     state: Callable[[TrainSettings], Sequence[float]] = lambda settings: ()
     """The numbers that the kernels keep between steps, with any settings that they need."""
-    extent: Callable[[TrainSettings], float] = lambda settings: 1.0
-    """The length that an observation of 1 stands for, on a map."""
+    ring: Callable[[TrainSettings], tuple[float, float]] = lambda settings: (0.0, 1.0)
+    """For a map of a plane: the radii between which play starts. The outer is observed as 1."""
     meaning: Callable[[Singles], Integers] | None = None
     """The class of each observation, where the sender has classes to name."""
 

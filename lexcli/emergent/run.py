@@ -126,7 +126,7 @@ def replay(agents: Agents, progress: Progress = unwatched) -> TrainRun:
 
 def _engine(settings: TrainSettings) -> Engine:
     if settings.engine == "sb3":
-        require_extra("sb3", "stable_baselines3", "The sb3 engine")
+        require_extra("sb3", "stable_baselines3", "the sb3 engine")
         from lexcli.emergent.sb3.engine import learn
     else:
         from lexcli.emergent.compiled.engine import learn

@@ -41,5 +41,5 @@ GAME = Game(
     reset,
     step,
     state=initial_state,
-    extent=lambda settings: settings.world_radius,
+    ring=lambda settings: (settings.goal_radius, settings.world_radius),
 )

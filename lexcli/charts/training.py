@@ -1,0 +1,131 @@
+"""Charts of trained agents: their lexicon, how it formed, and what its words mean."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexcli.charts.model import GUIDE, Arrow, Axis, Bars, Chart, Line, Plot, Points, RegionMap
+from lexcli.charts.palette import SERIES_COUNT
+from lexcli.charts.view import View
+from lexcli.core.arrays import Integers
+from lexcli.core.table import Table
+from lexcli.emergent.evaluation import Evaluation, Speakers
+from lexcli.emergent.game import Game, Interface, built_in
+from lexcli.emergent.run import Snapshot, TrainRun
+from lexcli.emergent.settings import MEASURES, TrainSettings
+
+_MAP_SIDE = 160
+_SMALLEST_NAMED_REGION = 0.004  # As a share of the map.
+_STEP_LENGTH = 0.14  # Of a full step's arrow, as a share of the map's radius.
+
+
+def run_view(run: TrainRun) -> View:
+    """One run, for a terminal or a figure."""
+    settings, usual = run.settings.columns(), TrainSettings().columns()
+    game = settings.pop("env") or settings["game"]
+    changed = [f"{n} {v}" for n, v in settings.items() if n != "game" and v != usual[n]]
+    heading = f"Agents of {game}: " + ", ".join([*changed, f"seed {run.seed}"])
+    summary = Table({name: [getattr(run, name)] for name in MEASURES})
+    curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
+    if run.diverged:
+        advice = f"Training diverged within {run.steps_taken:,} steps; try a lower learning rate."
+        return View(heading, curves, sentences=[advice], summary=summary)
+    final = run.snapshots[-1]
+    charts = [lexicon_chart(final.evaluation), language_chart(final), *curves]
+    return View(heading, charts, {"": summary}, summary=summary)
+
+
+def lexicon_chart(evaluation: Evaluation) -> Plot:
+    shares = np.sort(evaluation.lexicon)[::-1]
+    return Plot(
+        f"Lexicon: {evaluation.entropy:.2f} bits",
+        Axis("word, by rank"),
+        Axis("share of steps"),
+        [Bars(np.arange(1, len(shares) + 1), shares)],
+    )
+
+
+def learning_curves(snapshots: Sequence[Snapshot]) -> list[Plot]:
+    """Entropy over training, and then success, or reward for a game that has no success."""
+    steps = [snapshot.steps_taken for snapshot in snapshots]
+
+    def curve(measure: str, label: str = "", style: int = 0) -> Line:
+        return Line(steps, [getattr(each.evaluation, measure) for each in snapshots], label, style)
+
+    time = Axis("training steps")
+    entropies = [curve("entropy", "sampled"), curve("entropy_argmax", "argmax", 1)]
+    if any(snapshot.evaluation.success_rate is None for snapshot in snapshots):
+        skill = Plot("Reward", time, Axis("mean reward"), [curve("mean_reward", style=2)])
+    else:
+        share = Axis("success rate", limits=(0, 1))
+        skill = Plot("Success", time, share, [curve("success_rate", style=2)])
+    return [Plot("Entropy", time, Axis("entropy, bits"), entropies), skill]
+
+
+def word_colours(evaluation: Evaluation) -> Integers:
+    """A number for each word, from 0 for the commonest, so that common words look different."""
+    return np.argsort(np.argsort(-evaluation.counts_argmax, kind="stable"))
+
+
+def language_chart(snapshot: Snapshot, colours: Integers | None = None) -> Chart:
+    """Which word the sender finds likeliest for what it sees, in a form that suits the game.
+
+    To keep each word's colour through a replay, pass the last snapshot's `word_colours`.
+    """
+    agents, examples = snapshot.agents, snapshot.evaluation.episodes.examples
+    colours = word_colours(snapshot.evaluation) if colours is None else colours
+    game = None if agents.settings.env else built_in(agents.settings.game)
+    speakers = Speakers(agents)
+    if game and game.interface == Interface(sees=2, actions=2):
+        return _world_map(speakers, game, agents.settings, colours)
+    words, actions = speakers.respond(examples)
+    if game and game.meaning:
+        pairs = np.unique([game.meaning(examples), words], axis=1)
+        layers = _points_by_word(pairs[0], pairs[1], pairs[1], colours, named=False)
+        return Plot("The words for each class", Axis("class seen"), Axis("word"), layers)
+    if agents.interface.sees > 1:
+        layers = _points_by_word(examples[:, 0], examples[:, 1], words, colours)
+        return Plot("Words by observation", Axis("observation 0"), Axis("observation 1"), layers)
+    seen = examples[:, 0]
+    layers = _points_by_word(seen, actions[:, 0], words, colours)
+    exact = [Line([-1, 1], [-1, 1], style=GUIDE)] if game else []
+    return Plot("Reply to each word", Axis("number seen"), Axis("action"), [*exact, *layers])
+
+
+def _points_by_word(
+    x: np.ndarray, y: np.ndarray, words: Integers, colours: Integers, named: bool = True
+) -> list[Points]:
+    """A series for each of the commonest words, and the rest in grey."""
+    rare = colours[words] >= SERIES_COUNT
+    layers = [Points(x[rare], y[rare], "others" if named else "", GUIDE)] if rare.any() else []
+    for word in np.unique(words[~rare]).tolist():
+        said = words == word
+        layers.append(Points(x[said], y[said], str(word) if named else "", int(colours[word])))
+    return layers
+
+
+def _world_map(
+    speakers: Speakers, game: Game, settings: TrainSettings, colours: Integers
+) -> RegionMap:
+    inner, outer = game.ring(settings)
+    ticks = (np.arange(_MAP_SIDE) + 0.5) * 2 / _MAP_SIDE - 1
+    grid = np.stack(np.meshgrid(ticks, -ticks), axis=-1)
+    distance = np.hypot(grid[..., 0], grid[..., 1])
+    inside = (distance <= 1) & (distance >= inner / outer)
+    places = grid[inside]
+    words, actions = speakers.respond(places)
+    regions = np.full(inside.shape, -1)
+    regions[inside] = colours[words]
+
+    areas = np.bincount(words, minlength=1)
+    arrows = []
+    for word in np.argsort(-areas, kind="stable").tolist():
+        if areas[word] <= _SMALLEST_NAMED_REGION * len(places):
+            break
+        own = places[words == word]
+        # A region can curve around its own centre, so take its point nearest to that.
+        x, y = outer * own[np.square(own - own.mean(axis=0)).sum(axis=1).argmin()]
+        step = actions[(words == word).argmax()].clip(-1, 1).astype(float)
+        dx, dy = _STEP_LENGTH * outer * step / max(1, np.hypot(*step))
+        arrows.append(Arrow(int(colours[word]), str(word), x, y, dx, dy))
+    return RegionMap("The word at each place, and its step", regions, outer, arrows, "x", "y")
