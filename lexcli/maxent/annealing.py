@@ -70,7 +70,10 @@ def walk(
                     column = place + np.uint64(side)
                     links[MASS, column] += symbols[symbol, 2 * other + side, MASS]
                     links[ENERGY, column] += symbols[symbol, 2 * other + side, ENERGY]
-        own_mass, own_energy = symbols[symbol, 2 * symbol, MASS], symbols[symbol, 2 * symbol, ENERGY]
+        own_mass, own_energy = (
+            symbols[symbol, 2 * symbol, MASS],
+            symbols[symbol, 2 * symbol, ENERGY],
+        )
         mass = 2 * own_mass
         for column in range(2 * used):
             mass += links[MASS, column]
@@ -87,7 +90,9 @@ def walk(
         rest_energy = rest_entropy = 0.0
         offset = below(generator, used)
         for candidate in range(min(CANDIDATES, used) + 1):
-            label = home if candidate == 0 else (home + 1 + (offset + candidate) % used) % (used + 1)
+            label = (
+                home if candidate == 0 else (home + 1 + (offset + candidate) % used) % (used + 1)
+            )
             if candidate and label >= course.most_classes:
                 continue
             size = sizes[label] + 1

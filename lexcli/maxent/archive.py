@@ -43,9 +43,7 @@ class Archive(NamedTuple):
 
 
 @step(inline="always")
-def improves(
-    energies: Floats, entropies: Floats, held: int, energy: float, entropy: float
-) -> bool:
+def improves(energies: Floats, entropies: Floats, held: int, energy: float, entropy: float) -> bool:
     """Whether no archived grammar is as good on both counts."""
     low = 0
     while held > 1:

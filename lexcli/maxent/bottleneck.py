@@ -1,6 +1,6 @@
 """The information bottleneck: the most information that each number of classes can keep."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,15 +23,37 @@ MOST_ATTEMPTS = 12
 SLICE_CELLS = 2**26
 
 
-def levels_to_search(size: int, extra: int | None = None) -> list[int]:
+def levels_to_search(size: int, extra: Iterable[int] = ()) -> list[int]:
     """Every number of classes up to 50, round numbers above that, and `extra`."""
-    wanted = {*range(1, EVERY_LEVEL_TO + 1), *LADDER, size, extra or size}
+    wanted = {*range(1, EVERY_LEVEL_TO + 1), *LADDER, size, *extra}
     return sorted((classes for classes in wanted if classes <= size), reverse=True)
 
 
 def kept_information(counts: Floats, labels: Labels | Integers) -> float:
     """The mutual information between the classes of neighbours, in bits."""
     return mutual_information(merged(counts, labels))
+
+
+def kept_by_levels(counts: Floats, dendrogram: Dendrogram) -> Floats:
+    """`kept_information` at every level, from the change in two rows and columns at each merge."""
+
+    def terms(cells: Floats) -> float:
+        return float(cells @ np.log2(np.maximum(cells, 1)))
+
+    def share(label: int) -> float:
+        row, column = table[label], table[:, label]
+        return terms(row) + terms(column) - terms(np.array([row[label], row.sum(), column.sum()]))
+
+    table, changes = counts.copy(), [0.0]
+    for kept, absorbed in dendrogram.joins.tolist():
+        # The two cells between the classes stand in the shares of both.
+        before = share(kept) + share(absorbed) - terms(table[[kept, absorbed], [absorbed, kept]])
+        for side in (table, table.T):
+            side[kept] += side[absorbed]
+            side[absorbed] = 0
+        changes.append(share(kept) - before)
+    kept_bits: Floats = mutual_information(counts) + np.cumsum(changes) / counts.sum()
+    return np.append(kept_bits[:-1].clip(0), 0)
 
 
 @dataclass(frozen=True, eq=False)

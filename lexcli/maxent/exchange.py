@@ -1,8 +1,8 @@
 """Find the K classes that keep the most mutual information between neighbours.
 
 With M the counts of pairs of classes and f(x) = x log₂x, the information is, but for constants,
-Σ f(M) − Σ f(row sums) − Σ f(column sums). Moving a symbol changes only the cells of the classes that
-it stands beside, so one pass over those gives its gain in every class at once.
+Σ f(M) − Σ f(row sums) − Σ f(column sums). Moving a symbol changes only the cells of the classes
+that it stands beside, so one pass over those gives its gain in every class at once.
 """
 
 from typing import NamedTuple

@@ -80,7 +80,7 @@ class Fitter:
             raise SettingError(
                 "window",
                 f"of {width} takes up to {int((MOST_COUPLINGS / tables) ** 0.5)} classes, and here "
-                f"are {windows.size:,}; use fewer classes, a smaller vocabulary or a shorter window",
+                f"are {windows.size:,}; use fewer classes or words, or a shorter window",
             )
         from lexcli.maxent.swap import SwapFlow, fit_windows
 

@@ -49,7 +49,9 @@ class Model:
         middle = np.ones((self.size,) * last)
         for (first, second), table in weights.items():
             if first > 0:
-                middle = middle * np.expand_dims(table, tuple({*range(last)} - {first - 1, second - 1}))
+                middle = middle * np.expand_dims(
+                    table, tuple({*range(last)} - {first - 1, second - 1})
+                )
         sums = middle @ weights[0, last].T
         for position in range(last - 1, 0, -1):
             sums = (sums * weights[0, position].T).sum(axis=-2)
@@ -96,7 +98,9 @@ class Model:
             progress(0, 0)
             low, high = np.searchsorted(groups, [chunk.start, chunk.stop])
             rows = order[low:high]
-            surprisals[rows] = 0 - np.log2(chances[groups[low:high] - chunk.start, states[rows, -1]])
+            surprisals[rows] = 0 - np.log2(
+                chances[groups[low:high] - chunk.start, states[rows, -1]]
+            )
         return surprisals
 
     def coupling(self, table: int, probabilities: Floats) -> Floats:

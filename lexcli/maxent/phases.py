@@ -115,7 +115,9 @@ def find_features(points: Points) -> list[Feature]:
         ends = places[[1, 1]] if kind == SECOND_ORDER else places[[0, -1]]
         sides = points[places if kind == SECOND_ORDER else ends]
         slopes = np.diff(sides.entropy) / np.diff(sides.energy)
-        size = _length(shape[span]) / np.sqrt(2) if kind == STRAIGHT else _MEASURES[kind](shape[span])
+        size = (
+            _length(shape[span]) / np.sqrt(2) if kind == STRAIGHT else _MEASURES[kind](shape[span])
+        )
         first, last = ends.tolist()
         low, high, witnesses = float(slopes[-1]), float(slopes[0]), tuple(places.tolist())
         features.append(Feature(kind, first, last, low, high, float(size), witnesses))
@@ -149,7 +151,11 @@ def _sharp_corners(shape: Points, hull: Integers) -> Iterator[Integers]:
         sharpest = low + 1 + turns[low + 1 : high].argmax() == corner
         # A smooth curve that is sampled sparsely turns as much at each of its points.
         around = (turns[before[low]] + turns[after[high]] + turns[low] + turns[high]) / 4
-        if sharpest and turns[corner] >= 1.5 * around and CORNER_REACH < along[corner] < along[-1] - CORNER_REACH:
+        if (
+            sharpest
+            and turns[corner] >= 1.5 * around
+            and CORNER_REACH < along[corner] < along[-1] - CORNER_REACH
+        ):
             yield hull[[low, corner, high]]
 
 
@@ -194,7 +200,10 @@ def robust_features(points: Points, replicas: Replicas) -> list[Feature]:
 
     kept = []
     for feature in features:
-        noise, changed = float(measured(feature, resampled).std(ddof=1)), measured(feature, resmoothed)
+        noise, changed = (
+            float(measured(feature, resampled).std(ddof=1)),
+            measured(feature, resmoothed),
+        )
         if feature.kind == STRAIGHT:
             robust = noise <= MOST_WOBBLE and (changed <= 2 * MOST_WOBBLE).all()
         else:

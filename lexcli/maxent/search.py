@@ -11,17 +11,18 @@ from lexcli.core.workers import map_threads
 from lexcli.maxent.annealing import Course, walk
 from lexcli.maxent.archive import Archive, Labels, offer
 from lexcli.maxent.blocks import Blocks, load, symbol_table
-from lexcli.maxent.partitions import renumbered
+from lexcli.maxent.fronts import place_levels
+from lexcli.maxent.partitions import Dendrogram, renumbered
 
 MOST_GRAMMARS = 500
 WALKERS = 4
 ROUNDS = 8
-WALKS = 12
+WALKS = 6
 SWEEPS = 40
 STIFF = (1.0, 10.0)
 HEAT = (0.003, 0.1)
 COOL = 0.02
-DRIFT = 0.05
+DRIFT = (-0.2, 0.1)
 SLICE_CELLS = 2**22
 
 
@@ -59,9 +60,11 @@ def _plan(
     slope = (np.interp(high, energy, entropy) - np.interp(low, energy, entropy)) / (high - low)
     stiffness = _log_uniform(STIFF, random) * height / width**2
     temperature = _log_uniform(HEAT, random) * height / archive.labels.shape[1]
-    drift = random.uniform(-DRIFT, DRIFT) * width / steps
+    drift = random.uniform(*DRIFT) * width / steps
     start = np.argmax(entropy - slope * energy - 4 * stiffness * (energy - target) ** 2)
-    course = Course(slope, stiffness, target, drift, temperature, COOL ** (1 / steps), archive.labels.shape[1])
+    course = Course(
+        slope, stiffness, target, drift, temperature, COOL ** (1 / steps), archive.labels.shape[1]
+    )
     return course, archive.labels[archive.slots[start]].copy()
 
 
@@ -71,7 +74,7 @@ def _log_uniform(ends: tuple[float, float], random: np.random.Generator) -> floa
 
 def search_front(
     probabilities: Floats,
-    known: tuple[Floats, Floats, Labels],
+    dendrogram: Dendrogram,
     seed: int,
     effort: float = 1,
     jobs: int | None = None,
@@ -79,14 +82,16 @@ def search_front(
 ) -> Labels:
     """The partitions on the best front found, by rising energy.
 
-    The search starts from the `known` energies, entropies and partitions, which include both ends
-    of the front. Its time is proportional to `effort`.
+    The search starts from the levels of the dendrogram. Its time is proportional to `effort`.
     """
     archive = Archive.empty(MOST_GRAMMARS, len(probabilities))
-    offer(archive, *known)
+    levels = place_levels(probabilities, dendrogram)
+    offer(archive, levels.energy, levels.entropy, dendrogram.levels)
     total_walks = effort * ROUNDS * WALKS
     rounds = int(np.ceil(total_walks / WALKS)) if archive.count[0] > 1 else 0
-    search = _Search(symbol_table(probabilities), archive, int(np.ceil(total_walks / max(rounds, 1))))
+    search = _Search(
+        symbol_table(probabilities), archive, int(np.ceil(total_walks / max(rounds, 1)))
+    )
     for done in range(rounds):
         seeds = [derive_seed(seed, "walker", done, walker) for walker in range(WALKERS)]
 

@@ -61,7 +61,9 @@ class Scores:
 def score(model: Model, labels: Integers, text: Text, progress: Progress = unwatched) -> Scores:
     """Score the text as a ring, so that its first sentence also follows the end of one."""
     lead = text.series.take(range(1 - model.width, 0), mode="wrap")
-    ring = Text(labels.astype(np.int16)[np.append(lead, text.series)], model.size, 0, np.zeros(1, int))
+    ring = Text(
+        labels.astype(np.int16)[np.append(lead, text.series)], model.size, 0, np.zeros(1, int)
+    )
     sentence_ends = text.sentence_lengths.cumsum()
     sums = np.zeros((2, len(sentence_ends)))
     for span, codes, _ in ring.windows(model.width):

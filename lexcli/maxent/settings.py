@@ -26,6 +26,23 @@ CLASSES = Number(
     symbol="K",
 )
 
+BETA = Number(
+    name="beta",
+    default=None,
+    help="Pick the grammar that minimises the free energy at this inverse temperature.",
+    least=0,
+    most=1e6,
+    symbol="β̂",
+)
+
+ENERGY = Number(
+    name="energy",
+    default=None,
+    help="Pick the grammar on the front whose energy is nearest to this.",
+    least=0,
+    most=1e3,
+)
+
 
 @dataclass(frozen=True)
 class FitSettings(Settings):
@@ -80,7 +97,9 @@ class FrontSettings(FitSettings):
         "dendrogram",
         "search",
     )
-    effort: float = real(1.0, "Length of the search, relative to the default.", least=0.01, most=1e4)
+    effort: float = real(
+        1.0, "Length of the search, relative to the default.", least=0.01, most=1e4
+    )
     shuffles: int = integer(
         99,
         "Shuffled copies, and random Markov chains, to hold the corpus against; 0 for none.",

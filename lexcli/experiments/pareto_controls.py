@@ -1,0 +1,96 @@
+"""Hold a corpus against shuffled copies of itself and against random Markov chains."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexcli.core.arrays import Floats
+from lexcli.core.progress import Progress, unwatched
+from lexcli.core.seeds import derive_seed
+from lexcli.core.workers import map_threads
+from lexcli.experiments.grammar_hierarchy import Hierarchy
+from lexcli.maxent.controls import Shuffler, markov_counts, p_value
+from lexcli.maxent.counts import mutual_information, smoothed
+from lexcli.maxent.fronts import Points, bend, place_levels, place_merged
+from lexcli.maxent.partitions import Dendrogram
+from lexcli.maxent.search import search_front
+from lexcli.maxent.settings import FrontSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Straightness:
+    """The bend of the corpus's front, which is its largest distance from its chord, and others'."""
+
+    bend: float
+    shuffled: Floats
+    markov: Floats
+    shuffled_front: Points
+    """The front of one shuffled copy, to draw."""
+
+    @property
+    def p_shuffled(self) -> float:
+        """How often a shuffled copy's front is as straight."""
+        return p_value(-self.bend, -self.shuffled)
+
+    @property
+    def p_markov(self) -> float:
+        return p_value(-self.bend, -self.markov)
+
+
+@dataclass(frozen=True, eq=False)
+class Controls:
+    information: float
+    shuffled_information: Floats
+    straightness: Straightness | None
+    """None where the objective is information, which has no energy-entropy front."""
+
+    @property
+    def p_order(self) -> float:
+        """How often neighbours in a shuffled copy share as much information."""
+        return p_value(self.information, self.shuffled_information)
+
+
+def run_controls(
+    hierarchy: Hierarchy,
+    settings: FrontSettings,
+    searched: Points | None,
+    seed: int,
+    progress: Progress = unwatched,
+) -> Controls:
+    """Treat the corpus and every control alike: the same smoothing, swap moves and effort.
+
+    `searched` is the corpus's own searched front under swap moves, if that is at hand.
+    """
+    counts, smoothing = hierarchy.counts, hierarchy.fitter.smoothing
+    shuffler, with_fronts = Shuffler.of(hierarchy.text), settings.objectives == "energy"
+
+    def front(counts: Floats, seed: int, check: Progress) -> Points:
+        probabilities = smoothed(counts, smoothing)
+        dendrogram = Dendrogram.of(-np.log2(probabilities))
+        if settings.controls == "dendrogram":
+            return place_levels(probabilities, dendrogram)
+        labels = search_front(probabilities, dendrogram, seed, settings.effort, 1, check)
+        return place_merged(probabilities, labels, check)
+
+    def control(number: int, check: Progress) -> tuple[float, list[Points]]:
+        shuffle_seed, chain_seed = (derive_seed(seed, use, number) for use in ("shuffle", "chain"))
+        shuffled = shuffler.pair_counts(shuffle_seed)
+        if not with_fronts:
+            return mutual_information(shuffled), []
+        fronts = [front(shuffled, shuffle_seed, check)]
+        check(0, 0)
+        fronts.append(front(markov_counts(counts, chain_seed), chain_seed, check))
+        return mutual_information(shuffled), fronts
+
+    outcomes = map_threads(control, range(settings.shuffles), hierarchy.jobs, progress)
+    straightness = None
+    if with_fronts:
+        own = (
+            searched
+            if searched and settings.controls == "search"
+            else front(counts, seed, progress)
+        )
+        shuffled, markov = np.array([[bend(each) for each in fronts] for _, fronts in outcomes]).T
+        straightness = Straightness(bend(own), shuffled, markov, outcomes[0][1][0])
+    information = np.array([information for information, _ in outcomes])
+    return Controls(mutual_information(counts), information, straightness)
