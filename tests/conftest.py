@@ -26,12 +26,14 @@ def shared():
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Run a command in this process, in an empty folder: cli("filex", "--beta", 3)."""
-    from lexcli.cli.app import app
     from typer.testing import CliRunner
+
+    from lexcli.cli.app import build_app
 
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, stdin=None):
+        app = build_app(arguments[:1]) if arguments[0][0] != "-" else build_app()
         return CliRunner().invoke(app, [*map(str, arguments)], stdin, catch_exceptions=False)
 
     return run

@@ -45,9 +45,14 @@ class Filex(System):
     def measure(self, runs: Columns, progress: Progress) -> Measured:
         from lexcli.process.simulation import FilexRun, Runs, follow, simulate
 
-        batch, rows_per_run = Runs.of(**runs), None
-        lexicons = self.detail == "lexicon" or self.watched
+        batch, rows_per_run, whole_runs = Runs.of(**runs), None, []
         columns: dict[str, Any] = {}
+        if self.detail != "trace" or self.watched:
+            lexicons = self.detail == "lexicon" or self.watched
+            outcomes = simulate(batch, lexicons=lexicons, progress=progress)
+            columns = {"entropy": outcomes.entropy, "diversity": outcomes.diversity}
+        if self.watched:
+            whole_runs = [FilexRun.of(*next(self.each_run(runs)), outcomes)]
         if self.detail == "trace":
             traces = [follow(*run, progress=progress) for run in self.each_run(runs)]
             rows_per_run = [len(stops) for stops, _ in traces]
@@ -56,13 +61,6 @@ class Filex(System):
                 columns[name] = np.concatenate([getattr(outcomes, name) for _, outcomes in traces])
             batch = Runs(*(column.repeat(rows_per_run) for column in batch))
             batch = batch._replace(iterations=columns["iteration"])
-            whole_runs = []
-        else:
-            outcomes = simulate(batch, lexicons=lexicons, progress=progress)
-            columns = {"entropy": outcomes.entropy, "diversity": outcomes.diversity}
-            whole_runs = (
-                [FilexRun.of(*run, outcomes) for run in self.each_run(runs)] if self.watched else []
-            )
         if self.exact:
             columns["expected_diversity"] = batch.expected_diversity()
         if self.detail == "lexicon":

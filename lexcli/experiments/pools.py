@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, redirect_stderr
 from dataclasses import dataclass, field
 
 from lexcli import __version__
-from lexcli.core.errors import InputError, require_extra
+from lexcli.core.errors import require_extra
 from lexcli.core.progress import Cancelled, unwatched
 from lexcli.core.workers import resolve_jobs
 from lexcli.experiments.system import Columns, Measured, System

@@ -117,3 +117,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, pieces: Iterable[str]) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.writelines(pieces)
+
+
+def make_folder(option: str, folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise SettingError(option, f"cannot write in {folder}: {error.strerror}") from None

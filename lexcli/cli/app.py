@@ -1,0 +1,70 @@
+"""The `lexcli` program."""
+
+import gc
+import os
+import signal
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from lexcli import __version__
+from lexcli.cli.command import Command
+from lexcli.cli.streams import tolerate_any_encoding
+
+NAMES = ("filex", "train", "compare", "lexicon", "grammar", "pareto", "tui")
+EXAMPLES = ("lexcli filex --alpha 1e-3 --beta 10", "lexcli filex --help")
+
+
+def load_command(name: str) -> Command:
+    found: Command = getattr(import_module(f"lexcli.cli.commands.{name}"), name)
+    return found
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print("lexcli", __version__)
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A terminal laboratory for how lexicons and grammars form."""
+
+
+def build_app(names: tuple[str, ...] = NAMES) -> typer.Typer:
+    app = typer.Typer(
+        name="lexcli",
+        callback=_root,
+        epilog=Command(_root, EXAMPLES).epilog,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    for name in names:
+        if find_spec(f"lexcli.cli.commands.{name}"):
+            command = load_command(name)
+            app.command(name, epilog=command.epilog)(command.function)
+    return app
+
+
+def main() -> None:
+    tolerate_any_encoding()
+    # Loading numba makes a million objects that live to the end; collecting among them is waste.
+    gc.set_threshold(200_000)
+    try:
+        build_app(tuple(name for name in NAMES if [name] == sys.argv[1:2]) or NAMES)(
+            prog_name="lexcli"
+        )
+    except SystemExit as end:
+        if end.code == 128 + signal.SIGINT:
+            os._exit(end.code)  # A worker may be deep in the compiler; do not wait for it.
+        raise
+    finally:
+        gc.freeze()

@@ -1,0 +1,76 @@
+"""What every command shares: grouped options, examples in its help, and errors in one line."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import typer
+
+from lexcli.cli.options import expand
+from lexcli.core.errors import InputError, SettingError
+from lexcli.core.settings import flag
+from lexcli.core.text import printable
+
+
+@dataclass(frozen=True)
+class Command:
+    function: Callable[..., None]
+    examples: tuple[str, ...]
+
+    @property
+    def epilog(self) -> str:
+        return "\n\n".join(["[bold]Examples[/]", *self.examples])
+
+
+def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
+    """Declare a command. The tests run its examples, each in an empty folder."""
+
+    def declare(function: Callable[..., None]) -> Command:
+        signature, call = expand(function)
+
+        def run(**arguments: Any) -> None:
+            from lexcli.cli.status import showing_notes
+
+            try:
+                with showing_notes():
+                    call(**arguments)
+                sys.stdout.flush()
+            except SettingError as error:
+                _fail(f"{flag(error.name)}: {error.problem}", 2)
+            except InputError as error:
+                _fail(str(error), 2)
+            except BrokenPipeError:
+                _drop_output()
+                raise typer.Exit(0) from None
+            except OSError as error:
+                _drop_output()
+                _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+            except MemoryError:
+                _fail("out of memory; try fewer --jobs or a smaller input", 1)
+            except KeyboardInterrupt:
+                raise typer.Exit(128 + signal.SIGINT) from None
+
+        run.__signature__ = signature  # type: ignore[attr-defined]
+        run.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
+        # Typer keeps a docstring's line breaks, which look ragged at any other width.
+        paragraphs = (function.__doc__ or "").split("\n\n")
+        run.__doc__ = "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+        return Command(run, examples)
+
+    return declare
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print("Error:", *map(printable, message.split("\n")), file=sys.stderr)
+    raise typer.Exit(status)
+
+
+def _drop_output() -> None:
+    """Python flushes stdout as it exits, and would report the same failure again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,94 @@
+"""Turn declarations into options, so that a command names a group of them with one parameter."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, get_args, get_type_hints
+
+import typer
+
+from lexcli.core.seeds import SEED
+from lexcli.core.settings import Choice, Number, Parameter, Settings, flag, parameters, spell
+from lexcli.core.workers import JOBS
+
+Given = Mapping[str, str | None]
+"""Settings as typed. `Annotated[Given, SomeSettings]` makes options that can be swept."""
+
+
+def option(parameter: Parameter, panel: str = "Settings", sweeps: bool = False) -> Any:
+    """The annotation for a declared setting. The option gives its text, or None."""
+    choices = parameter.choices if isinstance(parameter, Choice) else ()
+    number = "VALUES" if sweeps else "N" if parameter.type is int else "X"
+    metavar = number if isinstance(parameter, Number) else "NAME" if choices else "TEXT"
+    listed = f" One of: {', '.join(choices)}." if choices else ""
+    symbol = f"{parameter.symbol}. " if parameter.symbol else ""
+    declared = typer.Option(
+        flag(parameter.name),
+        help=symbol + parameter.help + listed,
+        metavar=metavar,
+        show_default=False if parameter.default is None else spell(parameter.default),
+        autocompletion=(lambda: list(choices)) if choices else None,
+        rich_help_panel=panel,
+    )
+    return Annotated[str | None, declared]
+
+
+def names_option(help: str, names: Iterable[str], *flags: str, **more: Any) -> Any:
+    """An option that takes one of a few names, and completes them. The command checks its value."""
+    listed = list(names)
+    help = f"{help} One of: {', '.join(listed)}."
+    return typer.Option(*flags, help=help, metavar="NAME", autocompletion=lambda: listed, **more)
+
+
+Seed = Annotated[str | None, typer.Option(help=SEED.help, metavar="N", rich_help_panel="Running")]
+Jobs = Annotated[
+    str | None, typer.Option("--jobs", "-j", help=JOBS.help, metavar="N", rich_help_panel="Running")
+]
+
+
+def expand(command: Callable[..., None]) -> tuple[inspect.Signature, Callable[..., None]]:
+    """The signature that Typer should see, and a call that regroups its arguments for `command`.
+
+    Three kinds of parameter stand for many options: a Settings class, `Annotated[Given, class]`,
+    and any other dataclass, whose fields are annotated as options.
+    """
+    flat: list[inspect.Parameter] = []
+    groups: dict[str, tuple[Callable[[Any], Any], list[str]]] = {}
+    for parameter in inspect.signature(command).parameters.values():
+        group = _group(parameter.annotation)
+        if group is None:
+            flat.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
+            continue
+        build, members = group
+        groups[parameter.name] = build, list(members)
+        flat += [
+            inspect.Parameter(name, parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+            for name, (annotation, default) in members.items()
+        ]
+
+    def call(**arguments: Any) -> None:
+        gathered = {
+            name: build({member: arguments.pop(member) for member in members})
+            for name, (build, members) in groups.items()
+        }
+        command(**arguments, **gathered)
+
+    return inspect.Signature(flat), call
+
+
+def _group(annotation: Any) -> tuple[Callable[[Any], Any], dict[str, tuple[Any, Any]]] | None:
+    sweeps = get_args(annotation)[:1] == (Given,)
+    kind, *left_out = get_args(annotation)[1:] if sweeps else (annotation,)
+    if not isinstance(kind, type) or not dataclasses.is_dataclass(kind):
+        return None
+    if issubclass(kind, Settings):
+        panel = "Corpus" if kind.__name__.startswith("Corpus") else "Settings"
+        options = {
+            name: (option(parameter, panel, sweeps), None)
+            for name, parameter in parameters(kind).items()
+            if name not in left_out
+        }
+        return dict if sweeps else kind.of, options
+    hints = get_type_hints(kind, include_extras=True)
+    fields = {field.name: (hints[field.name], field.default) for field in dataclasses.fields(kind)}
+    return lambda arguments: kind(**arguments), fields

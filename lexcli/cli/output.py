@@ -1,0 +1,193 @@
+"""The output options of every command, and sending results where they say."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from lexcli.core.errors import SettingError
+from lexcli.core.progress import Progress, notes
+from lexcli.core.table import Table
+
+if TYPE_CHECKING:
+    from lexcli.charts.view import View
+
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+_ROWS_SHOWN = 40
+
+
+def _option(*names: str, help: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel="Output", show_default=False, **more)
+
+
+@dataclass(frozen=True)
+class Output:
+    format: Annotated[
+        Literal["auto", "table", "csv", "json"],
+        _option(
+            help="auto (a table and a plot on a terminal, CSV in a pipe), table, csv or json.",
+            metavar="NAME",
+        ),
+    ] = "auto"
+    output: Annotated[
+        Path | None,
+        _option(
+            "--output", "-o", help="Write the results to a .csv or .json file.", metavar="FILE"
+        ),
+    ] = None
+    overwrite: Annotated[bool, _option("--overwrite", help="Replace earlier results.")] = False
+    figure: Annotated[
+        Path | None, _option(help="Save the plot as .png, .svg or .pdf.", metavar="FILE")
+    ] = None
+    columns: Annotated[
+        str | None, _option(help="Keep only these columns, in this order.", metavar="A,B")
+    ] = None
+    no_header: Annotated[bool, _option("--no-header", help="Leave out the CSV header.")] = False
+    summary: Annotated[bool, _option("--summary", help="Give the summary, not the rows.")] = False
+
+    @property
+    def file(self) -> Path | None:
+        return None if self.output == Path("-") else self.output
+
+    @property
+    def kind(self) -> str:
+        """The format of the results themselves: table, csv or json."""
+        if self.file is not None:
+            return self.file.suffix[1:].lower()
+        if self.format != "auto":
+            return self.format
+        return "table" if sys.stdout.isatty() and not (self.summary or self.no_header) else "csv"
+
+    @property
+    def displays(self) -> bool:
+        """Whether a person sees the tables and plots."""
+        if self.file is None:
+            return self.kind == "table"
+        return self.format == "table" or (self.format == "auto" and sys.stdout.isatty())
+
+    @property
+    def draws(self) -> bool:
+        """Whether the charts are needed."""
+        return self.displays or self.figure is not None
+
+    @property
+    def needs_view(self) -> bool:
+        """Whether anything is needed beyond the rows."""
+        return self.draws or self.summary or self.kind == "json"
+
+    def check(self, inputs: Iterable[Path | str] = (), *, may_exist: bool = False) -> None:
+        """Refuse bad destinations. Call this before the work starts."""
+        from lexcli.experiments.writing import check_writable
+
+        for option, path, suffixes in (
+            ("output", self.file, (".csv", ".json")),
+            ("figure", self.figure, FIGURE_SUFFIXES),
+        ):
+            if path is None:
+                continue
+            if path.suffix.lower() not in suffixes:
+                raise SettingError(option, f"{path} must end in {' or '.join(suffixes)}")
+            check_writable(option, path)
+        if self.file is None:
+            return
+        if self.format in ("csv", "json") and self.format != self.kind:
+            raise SettingError("format", f"is {self.format}, but {self.file} says {self.kind}")
+        if self.file.exists():
+            if any(Path(source).exists() and self.file.samefile(source) for source in inputs):
+                raise SettingError("output", f"{self.file} is an input; choose another name")
+            if not (self.overwrite or may_exist) and self.file.stat().st_size:
+                raise SettingError(
+                    "output", f"{self.file} exists; choose another name, or add --overwrite"
+                )
+
+    def chosen(self, available: Iterable[str]) -> list[str]:
+        """The columns to write. Where they are known early, call this to fail early."""
+        names = list(available)
+        wanted = names if self.columns is None else [n.strip() for n in self.columns.split(",")]
+        if unknown := [name for name in wanted if name not in names]:
+            raise SettingError("columns", f"no column {unknown[0]!r}; there are {', '.join(names)}")
+        return wanted
+
+    def progress(self, description: str, streams: bool = False) -> AbstractContextManager[Progress]:
+        """A progress bar, unless rows that stream to the same terminal would tear it."""
+        from lexcli.cli.status import progress_bar
+
+        clashes = streams and self.file is None and self.kind != "table" and sys.stdout.isatty()
+        return progress_bar(description, shown=not clashes)
+
+    def emit(
+        self, rows: Table | Iterable[Table], view: Callable[[], "View"], *, written: bool = False
+    ) -> None:
+        """Send out the rows, unless they are already `written`, and then the view.
+
+        `view` is called only if it is needed, once, and after the last of `rows`.
+        """
+        view = cache(view)
+        tables: Iterable[Table] = [rows] if isinstance(rows, Table) else rows
+        if self.summary:
+            _skim(tables)
+            if (summary := view().summary) is None:
+                raise SettingError("summary", "these results have no summary")
+            tables = [summary]
+        tables = map(self._select, tables)
+        first_rows = None
+        if written or self.kind == "table":
+            first_rows = _skim(tables)
+        else:
+            self._write(tables, view)
+        if self.figure is not None:
+            self._save_figure(self.figure, view().charts)
+        if self.displays:
+            from lexcli.cli.display import show_rows, show_view
+
+            if first_rows is not None and (self.columns or self.summary):
+                show_rows(*first_rows)
+            else:
+                show_view(view())
+        if self.file is not None and sys.stderr.isatty():
+            notes.info("The results are in %s.", self.file)
+
+    def _select(self, table: Table) -> Table:
+        if not table.columns:
+            return table
+        return Table({name: table.columns[name] for name in self.chosen(table.columns)})
+
+    def _write(self, tables: Iterable[Table], view: Callable[[], "View"]) -> None:
+        from lexcli.experiments.writing import csv_text, json_text, write_text
+
+        def extras() -> dict[str, Any]:
+            summary = None if self.summary else view().summary
+            return {**({} if summary is None else {"summary": summary}), **view().extras}
+
+        pieces: Iterator[str] = (
+            json_text(tables, extras)
+            if self.kind == "json"
+            else csv_text(tables, not self.no_header)
+        )
+        if self.file is not None:
+            write_text(self.file, pieces)
+            return
+        for piece in pieces:  # Data is UTF-8 in any locale, so that no symbol is lost.
+            sys.stdout.buffer.write(piece.encode())
+            sys.stdout.buffer.flush()
+
+    def _save_figure(self, path: Path, charts: Sequence[Any]) -> None:
+        if not charts:
+            raise SettingError("figure", "these results have no plot")
+        from lexcli.charts.figure import save_figure
+
+        save_figure(charts, path)
+
+
+def _skim(tables: Iterable[Table]) -> tuple[Table, int]:
+    """Go through all the rows, and keep the first few and their number."""
+    first, count = Table({}), 0
+    for table in tables:
+        first = Table.join([first, table[: _ROWS_SHOWN - len(first)]])
+        count += len(table)
+    return first, count

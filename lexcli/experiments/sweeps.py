@@ -1,0 +1,101 @@
+"""Run a sweep and get its rows, with or without a file that keeps them."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from lexcli.core.errors import InputError, SettingError
+from lexcli.core.progress import Progress, notes, unwatched
+from lexcli.core.table import Table
+from lexcli.experiments.plan import Plan, plan_sweep
+from lexcli.experiments.presets import FILEX_PRESETS, TRAIN_PRESETS, Preset
+from lexcli.experiments.result_file import ResultFile, open_results
+from lexcli.experiments.runner import run_plan
+from lexcli.experiments.system import System, choose_detail
+from lexcli.experiments.writing import check_writable
+
+
+def find_preset(system: System, name: str | None) -> Preset | None:
+    presets: Mapping[str, Preset] = FILEX_PRESETS if system.name == "filex" else TRAIN_PRESETS
+    if name is not None and name.replace("_", "-") not in presets:
+        raise SettingError("preset", f"must be one of {', '.join(presets)}, not {name!r}")
+    return None if name is None else presets[name.replace("_", "-")]
+
+
+def stream_rows(
+    plan: Plan,
+    results: ResultFile | None = None,
+    *,
+    jobs: object = None,
+    cluster: str | None = None,
+    progress: Progress = unwatched,
+    whole_runs: list[Any] | None = None,
+    read_back: bool = True,
+) -> Iterator[Table]:
+    """The plan's rows in order. A watched system's run objects are added to `whole_runs`."""
+    if results is None:
+        batches = run_plan(plan, jobs=jobs, cluster=cluster, progress=progress)
+    else:
+        batches = results.run(jobs, cluster, progress)
+    with closing(batches):
+        for batch in batches:
+            if whole_runs is not None:
+                whole_runs += batch.measured.whole_runs
+            if results is None:
+                yield from batch.tables(plan.system.measures)
+    if results is not None and read_back:
+        yield from results.tables()
+
+
+def note_stored(stored: int, planned: int, place: Path) -> None:
+    if stored:
+        notes.info("%s of the %s runs are already in %s.", f"{stored:,}", f"{planned:,}", place)
+
+
+def make_system(name: str, **recorded: Any) -> System:
+    if name == "filex":
+        from lexcli.experiments.filex import Filex
+
+        return Filex(**recorded)
+    if name == "train":
+        from lexcli.experiments.training import Training
+
+        return Training(**recorded)
+    raise InputError(f"a sweep is of 'filex' or 'train', not {name!r}")
+
+
+def sweep(
+    system: str = "filex",
+    /,
+    *,
+    preset: str | None = None,
+    runs: int = 1,
+    seed: int | None = None,
+    lexicon: bool = False,
+    trace: bool = False,
+    exact: bool = False,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    output: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: Progress = unwatched,
+    **settings: object,
+) -> Table:
+    """The rows of `lexcli filex` or `lexcli train`, as `system` says, ready for a DataFrame.
+
+    Each setting is a value, a collection of values, or text such as "1:1000:200". With `output`,
+    rows are kept in that CSV file as they finish, and the same call carries on from it.
+    """
+    if exact and system != "filex":
+        raise SettingError("exact", "only FiLex has an exact result")
+    detail = choose_detail(lexicon, trace)
+    runner = make_system(system, detail=detail, **({"exact": True} if exact else {}))
+    plan = plan_sweep(runner, settings, preset=find_preset(runner, preset), runs=runs, seed=seed)
+    where: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "progress": progress}
+    if output is None:
+        return Table.join(stream_rows(plan, **where))
+    check_writable("output", Path(output))
+    with open_results(Path(output), plan, overwrite) as results:
+        return Table.join(stream_rows(results.plan, results, **where))
