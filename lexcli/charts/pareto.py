@@ -58,12 +58,15 @@ def _plane(points: fronts.Points) -> Floats:
 def _detailed(analysis: Analysis, chosen: int | None, shuffled: bool) -> Iterator[Layer]:
     best, straightness = analysis.front, analysis.controls and analysis.controls.straightness
     if best.information is None:
-        yield Line(*_plane(analysis.bound), "Boltzmann bound", GUIDE)
+        x, y = _plane(analysis.bound)
+        yield Line(x, y, "Boltzmann bound", GUIDE)
     if shuffled and straightness:
         control = straightness.shuffled_front
-        yield Line(*_plane(control[control.front]), "shuffled", SHUFFLED)
+        x, y = _plane(control[control.front])
+        yield Line(x, y, "shuffled", SHUFFLED)
     if search := analysis.fronts.get("search"):
-        yield Line(*_coordinates(analysis, search)[:, search.optimal], "searched front", SEARCH)
+        x, y = _coordinates(analysis, search)[:, search.optimal]
+        yield Line(x, y, "searched front", SEARCH)
     if dendrogram := analysis.fronts.get("dendrogram"):
         x, y = _coordinates(analysis, dendrogram)
         optimal = dendrogram.optimal

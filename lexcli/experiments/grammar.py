@@ -270,8 +270,10 @@ def grammars(
     fitted = []
     for corpus in gather_corpora(corpora, reading, pool, progress):
         hierarchy = Hierarchy(corpus, reading, fitting, fitting.window, jobs)
-        chosen = (hierarchy.level(classes), None) if own is None else apply_partition(own, corpus)
-        fitted.append(Grammar.fit(hierarchy, *chosen, progress))
+        if own is None:
+            fitted.append(Grammar.fit(hierarchy, hierarchy.level(classes), None, progress))
+        else:
+            fitted.append(Grammar.fit(hierarchy, *apply_partition(own, corpus), progress))
     return fitted
 
 

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexcli.core.arrays import Bits
+from lexcli.core.arrays import Bits, Integers
 from lexcli.core.generator import below, uniform
-from lexcli.core.kernels import kernel
+from lexcli.core.kernels import kernel, step
 from lexcli.maxent.archive import Archive, Labels, improves, insert
 from lexcli.maxent.blocks import ENERGY, MASS, Blocks, add_links, close_gap, joining, resize
 from lexcli.maxent.logarithm import FAST, times_log
 
-CANDIDATES = 6
+CANDIDATES = 4
 
 
 class Course(NamedTuple):
@@ -27,7 +27,19 @@ class Course(NamedTuple):
     drift: float
     temperature: float
     cooling: float
-    most_classes: int
+
+
+@step(inline="always")
+def _propose(candidate: int, labels: Labels, home: int, used: int, generator: Bits) -> int:
+    """The old class, then an empty one, any one, and some by their size; or all, if they are few.
+
+    Good grammars have one large class among many single symbols, which an even draw would miss.
+    """
+    if candidate == 0 or used <= CANDIDATES:
+        return (home + candidate) % (used + 1)
+    if candidate <= 2:
+        return used if candidate == 1 else below(generator, used)
+    return min(int(labels[below(generator, len(labels))]), used)
 
 
 @kernel(fastmath=FAST)
@@ -38,15 +50,16 @@ def walk(
     archive: Archive,
     course: Course,
     steps: tuple[int, int],
+    tickets: Integers,
     generator: Bits,
 ) -> tuple[float, float]:
     """Move symbols, starting from the loaded partition at `point`, and return where that ends.
 
-    Each step takes a symbol out of its class and draws a new one from a few candidates, by their
-    Boltzmann weights. The old class is always a candidate, and an empty class may be.
+    Each step draws a symbol from `tickets`, takes it out of its class, and draws a new one from a
+    few candidates, by their Boltzmann weights.
     """
     symbols, sums, links, sizes, reciprocals, masses = blocks
-    archived_energy, archived_entropy, archived = archive.energy, archive.entropy, archive.count
+    archived_energy, archived_entropy, archived = archive.energy, archive.entropy, archive.held
     energy, entropy = point
     used = 0
     while sizes[used]:
@@ -58,18 +71,18 @@ def walk(
     for moment in range(steps[0], steps[1]):
         target = course.target + course.drift * moment
         temperature *= course.cooling
-        symbol = below(generator, len(labels))
-        home = np.int64(labels[symbol])
+        symbol = tickets[below(generator, len(tickets))]
+        home = int(np.int64(labels[symbol]))
 
         for column in range(2 * used + 2):
             links[MASS, column] = links[ENERGY, column] = 0
         for other in range(len(labels)):
             if other != symbol:
-                place = np.uint64(2 * labels[other])
+                place = np.uint64(2 * labels[other])  # Unsigned indices skip a check for negatives.
                 for side in range(2):
-                    column = place + np.uint64(side)
-                    links[MASS, column] += symbols[symbol, 2 * other + side, MASS]
-                    links[ENERGY, column] += symbols[symbol, 2 * other + side, ENERGY]
+                    cell = place + np.uint64(side)
+                    links[MASS, cell] += symbols[symbol, 2 * other + side, MASS]
+                    links[ENERGY, cell] += symbols[symbol, 2 * other + side, ENERGY]
         own_mass, own_energy = (
             symbols[symbol, 2 * symbol, MASS],
             symbols[symbol, 2 * symbol, ENERGY],
@@ -88,12 +101,9 @@ def walk(
 
         best, chosen, chosen_energy, chosen_entropy = -np.inf, home, energy, entropy
         rest_energy = rest_entropy = 0.0
-        offset = below(generator, used)
         for candidate in range(min(CANDIDATES, used) + 1):
-            label = (
-                home if candidate == 0 else (home + 1 + (offset + candidate) % used) % (used + 1)
-            )
-            if candidate and label >= course.most_classes:
+            label = _propose(candidate, labels, home, used, generator)
+            if candidate and label == home:
                 continue
             size = sizes[label] + 1
             new_energy, new_entropy = joining(

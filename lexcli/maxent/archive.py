@@ -19,13 +19,13 @@ TIE = 1e-10
 
 
 class Archive(NamedTuple):
-    """The first `count[0]` entries, by rising energy. Entry i's partition is `labels[slots[i]]`."""
+    """The first `held[0]` entries, by rising energy. Entry i's partition is `labels[slots[i]]`."""
 
     energy: Floats
     entropy: Floats
     slots: Integers
     labels: Labels
-    count: Integers
+    held: Integers
 
     @classmethod
     def empty(cls, capacity: int, size: int) -> "Archive":
@@ -34,11 +34,11 @@ class Archive(NamedTuple):
         return cls(np.zeros(room), np.zeros(room), np.arange(room), labels, np.zeros(1, np.int64))
 
     def copied(self) -> "Archive":
-        energy, entropy, slots, labels, count = self
-        return Archive(energy.copy(), entropy.copy(), slots.copy(), labels.copy(), count.copy())
+        energy, entropy, slots, labels, held = self
+        return Archive(energy.copy(), entropy.copy(), slots.copy(), labels.copy(), held.copy())
 
     def contents(self) -> tuple[Floats, Floats, Labels]:
-        held = self.count[0]
+        held = self.held[0]
         return self.energy[:held], self.entropy[:held], self.labels[self.slots[:held]]
 
 
@@ -69,7 +69,7 @@ def _move(archive: Archive, source: int, target: int) -> None:
 @step
 def insert(archive: Archive, energy: float, entropy: float, labels: Labels) -> None:
     """Add a grammar that `improves` the archive, and drop those that it dominates."""
-    energies, entropies, held = archive.energy, archive.entropy, archive.count[0]
+    energies, entropies, held = archive.energy, archive.entropy, archive.held[0]
     place = 0
     while place < held and energies[place] < energy - TIE:
         place += 1
@@ -93,13 +93,13 @@ def insert(archive: Archive, energy: float, entropy: float, labels: Labels) -> N
                 least, weakest = area, entry
         held -= 1
         _move(archive, weakest, held)
-    archive.count[0] = held
+    archive.held[0] = held
 
 
 @kernel
 def offer(archive: Archive, energies: Floats, entropies: Floats, labels: Labels) -> None:
     """Add those of the grammars that improve the archive."""
     for row in range(len(energies)):
-        held = archive.count[0]
+        held = archive.held[0]
         if improves(archive.energy, archive.entropy, held, energies[row], entropies[row]):
             insert(archive, energies[row], entropies[row], labels[row])

@@ -87,7 +87,7 @@ def exchange(
     moved = 0
     for turn in range(len(symbols)):
         symbol = symbols[turn]
-        home, repeats = np.int64(labels[symbol]), all_repeats[symbol]
+        home, repeats = int(np.int64(labels[symbol])), all_repeats[symbol]
         if sizes[home] == 1:
             continue
         for label in range(len(sizes)):

@@ -90,4 +90,5 @@ def pair_probabilities(spins: Floats) -> Floats:
     fields = spins.diagonal()
     energies = fields[:size, None] + fields[size:] + 2 * spins[:size, size:]
     weights: Floats = np.exp(energies.min() - energies)
-    return weights / weights.sum()
+    weights /= weights.sum()
+    return weights

@@ -71,7 +71,7 @@ def beta_intervals(points: Points) -> Floats:
 def _below(shape: Points) -> Floats:
     """Each point's distance below the line from the first to the last."""
     across, up = shape.energy - shape.energy[0], shape.entropy - shape.entropy[0]
-    distances: Floats = (across * up[-1] - up * across[-1]) / _length(shape)
+    distances: Floats = (across * up[-1] - up * across[-1]) / np.hypot(across[-1], up[-1])
     return distances
 
 
@@ -138,37 +138,44 @@ def _cavities(shape: Points, hull: Integers) -> Iterator[Integers]:
             yield span
 
 
+def _turns(shape: Points) -> tuple[Floats, Integers, Integers]:
+    """The turn at each point between the nearest points a reach away, and their places.
+
+    It is NaN within reach of the ends.
+    """
+    along = (shape.energy + shape.entropy) / np.sqrt(2)
+    before = np.searchsorted(along, along - CORNER_REACH, "right") - 1
+    after = np.searchsorted(along, along + CORNER_REACH)
+    turns = np.full(len(along), np.nan)
+    for point in np.flatnonzero((before >= 0) & (after < len(along))):
+        turns[point] = _turn(shape[np.array([before[point], point, after[point]])])
+    return turns, before, after
+
+
 def _sharp_corners(shape: Points, hull: Integers) -> Iterator[Integers]:
-    """Corners that turn more than any within reach, and far more than the front around them."""
-    along = (shape.energy[hull] + shape.entropy[hull]) / np.sqrt(2)
-    before = (np.searchsorted(along, along - CORNER_REACH, "right") - 1).clip(0)
-    after = np.searchsorted(along, along + CORNER_REACH).clip(max=len(hull) - 1)
-    turns = np.zeros(len(hull))
-    for corner in range(1, len(hull) - 1):
-        turns[corner] = _turn(shape[hull[[before[corner], corner, after[corner]]]])
+    """Corners that turn more than any within reach, and far more than the front beside them."""
+    turns, before, after = _turns(shape[hull])
+    front_turns, front_before, front_after = _turns(shape)
     for corner in np.flatnonzero(turns >= LEAST_TURN).tolist():
-        low, high = before[corner], after[corner]
-        sharpest = low + 1 + turns[low + 1 : high].argmax() == corner
+        low, high, point = before[corner], after[corner], hull[corner]
+        sharpest = low + 1 + np.nanargmax(turns[low + 1 : high]) == corner
         # A smooth curve that is sampled sparsely turns as much at each of its points.
-        around = (turns[before[low]] + turns[after[high]] + turns[low] + turns[high]) / 4
-        if (
-            sharpest
-            and turns[corner] >= 1.5 * around
-            and CORNER_REACH < along[corner] < along[-1] - CORNER_REACH
-        ):
+        beside = front_turns[[front_before[point], front_after[point]]]
+        if sharpest and not (beside >= turns[corner] / 1.5).any():
             yield hull[[low, corner, high]]
 
 
 def _stretches(shape: Points, hull: Integers) -> Iterator[Integers]:
     """The longest stretches between corners that many grammars follow closely, without overlap."""
     along = (shape.energy + shape.entropy) / 2
-    spans = [
-        (along[last] - along[first], first, last)
-        for first in hull.tolist()
-        for last in hull[along[hull] >= along[first] + LEAST_LENGTH].tolist()
-        if last - first + 1 >= LEAST_STRAIGHT_GRAMMARS
-    ]
+    firsts, lasts = hull[np.array(np.triu_indices(len(hull), 1))]
+    lengths = along[lasts] - along[firsts]
+    # A look at the middle grammar alone rules out most spans.
+    sags = _below(shape[np.array([firsts, (firsts + lasts) // 2, lasts])])[1]
+    likely = (lengths >= LEAST_LENGTH) & (np.abs(sags) <= 2 * MOST_WOBBLE * lengths)
+    likely &= lasts - firsts + 1 >= LEAST_STRAIGHT_GRAMMARS
     taken = np.zeros(len(along), bool)
+    spans = zip(lengths[likely], firsts[likely], lasts[likely], strict=True)
     for length, first, last in sorted(spans, reverse=True):
         inside = np.arange(first, last + 1)
         if taken[first:last].any() or np.diff(along[inside]).max() > length / 2:

@@ -28,7 +28,8 @@ def generate(
     sizes, by_class = np.bincount(labels), np.argsort(labels, kind="stable")
     firsts = sizes.cumsum() - sizes
     contexts, running = openings, np.arange(len(openings))
-    owners, written = [], []
+    owners: list[Integers] = []
+    written: list[Integers] = []
     while len(running) and len(written) < LONGEST_SENTENCE:
         classes, draws = np.empty(len(running), np.int64), random.random((len(running), 1))
         for chunk, chances in model.continuations(contexts):

@@ -1,0 +1,65 @@
+"""Fitting grammars, at the usual size and far above it. Run: python -m benchmarks.grammar"""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import LEXCLI, SHARED, Figure, best_time, report, run_process
+from lexcli.experiments.grammar import grammar
+
+TREEBANK = SHARED / "data" / "ud-en-pud" / "en_pud-ud-test.conllu"
+
+
+def write_long_corpus(folder, symbols, length=10**6):
+    """Sentences of the speeches with a third of their symbols redrawn, as a file of tokens.
+
+    Mere copies would have no more distinct pairs and windows than the speeches, and fit too easily.
+    """
+    corpus = grammar(SHARED / "data" / "state-union", symbols=symbols, vocabulary=2000).corpus
+    random = np.random.default_rng(0)
+    series = np.resize(corpus.series, length)
+    inner = series[series != corpus.end]
+    redrawn = (series != corpus.end) & (random.random(length) < 1 / 3)
+    series[redrawn] = random.choice(inner, redrawn.sum())
+    words = np.array([f"w{number} " for number in range(len(corpus.alphabet))], object)
+    words[corpus.end] = "\n"
+    path = Path(folder) / f"{symbols}-{length}.tokens"
+    path.write_text("".join(words[series]))
+    return path, "--input-format", "tokens", "--padding", "none"
+
+
+def whole_process(job, *arguments, at_most=None, repeats=1):
+    used = run_process(*LEXCLI, *arguments, repeats=repeats, stderr=subprocess.DEVNULL)
+    return Figure(
+        f"{job}, whole process", used.seconds, "s", None, at_most, f"{used.megabytes:.0f} MB"
+    )
+
+
+def all_levels(corpus, moves):
+    finest = grammar(corpus, moves=moves)
+    return [finest.at(classes) for classes in range(33, 0, -1)]
+
+
+def measure():
+    english = grammar(TREEBANK, symbols="penn", window=3).corpus
+    for moves in ("swap", "flip"):
+        seconds = best_time(lambda moves=moves: all_levels(english, moves))
+        yield Figure(f"All 34 levels by {moves} moves", seconds, "s", at_most=1)
+    yield whole_process("`lexcli grammar`", "grammar", "--format", "table", repeats=3)
+    with tempfile.TemporaryDirectory() as folder:
+        classes = "grammar", *write_long_corpus(folder, "penn")
+        words = "grammar", *write_long_corpus(folder, "words"), "--symbols", "words"
+        yield whole_process("A window of 3 on a million words", *classes, "--window", 3, at_most=5)
+        yield whole_process("A window of 5 on a million words", *classes, "--window", 5)
+        yield whole_process("A window of 3 over a vocabulary of 300", *words, "--window", 3)
+        yield whole_process(
+            "Four million pairs of 2,000 words as CSV", *words, "--vocabulary", 2000
+        )
+        longest = "grammar", *write_long_corpus(folder, "penn", 10**7)
+        yield whole_process("A window of 3 on ten million words", *longest, "--window", 3)
+
+
+if __name__ == "__main__":
+    report(measure())
