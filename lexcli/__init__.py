@@ -8,15 +8,29 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from lexcli.core.errors import InputError as InputError
     from lexcli.core.table import Table as Table
+    from lexcli.experiments.compare import compare as compare
+    from lexcli.experiments.grammar import grammar as grammar
+    from lexcli.experiments.grammar import grammars as grammars
+    from lexcli.experiments.lexicon import lexicon as lexicon
+    from lexcli.experiments.pareto import pareto as pareto
     from lexcli.experiments.sweeps import sweep as sweep
+    from lexcli.experiments.training import load_agents as load_agents
+    from lexcli.experiments.training import train as train
     from lexcli.process.simulation import filex as filex
 
 # Each name is loaded on first use, since the command line imports this package to show its help.
 _HOMES = {
     "InputError": "core.errors",
     "Table": "core.table",
+    "compare": "experiments.compare",
     "filex": "process.simulation",
+    "grammar": "experiments.grammar",
+    "grammars": "experiments.grammar",
+    "lexicon": "experiments.lexicon",
+    "load_agents": "experiments.training",
+    "pareto": "experiments.pareto",
     "sweep": "experiments.sweeps",
+    "train": "experiments.training",
 }
 __all__ = [*_HOMES]
 

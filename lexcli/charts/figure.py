@@ -89,12 +89,12 @@ def _draw_plot(axes: Any, plot: Plot) -> None:
     _set_axis(axes, "x", plot.x)
     if plot.top is not None:
         axes, below = axes.twiny(), axes
+        below.set(zorder=1, facecolor="none")
         axes.spines.top.set_visible(True)
         keys += [(_draw_layer(axes, layer), layer.label) for layer in plot.top_layers]
         _set_axis(axes, "x", plot.top)
-        _set_axis(below, "y", plot.y)
-    else:
-        _set_axis(axes, "y", plot.y)
+        axes = below
+    _set_axis(axes, "y", plot.y)
     if labelled := [(artist, _plain(label)) for artist, label in keys if label]:
         # Finding the emptiest corner takes time for every point.
         crowded = sum(np.size(layer.x) for layer in plot.layers) > 10 * _MOST_VECTOR_POINTS

@@ -60,6 +60,15 @@ def stack(pairs: Sequence[list[Layer]]) -> list[Layer]:
     return points + lines if crowded else lines + points
 
 
+def _against(trend: Trend) -> str:
+    return f"{label(trend.measure).removesuffix(' (bits)')} against {label(trend.setting)}"
+
+
+def trend_title(trend: Trend) -> str:
+    words = _against(trend)
+    return words[0].upper() + words[1:]
+
+
 def trend_chart(trends: Sequence[Trend]) -> Plot:
     shown = trends[:SERIES_COUNT]
     pairs = [
@@ -68,9 +77,7 @@ def trend_chart(trends: Sequence[Trend]) -> Plot:
     ]
     if len(shown) == 1:
         pairs[0][1] = replace(pairs[0][1], label="trend")
-    title = (
-        f"{label(shown[0].measure).split(' (')[0].capitalize()} against {label(shown[0].setting)}"
-    )
+    title = trend_title(shown[0])
     if len(shown) < len(trends):
         title += f" (the first {len(shown)} of {len(trends)} groups)"
     layers = stack(pairs)
@@ -133,10 +140,10 @@ def plan_heading(plan: Plan) -> str:
 
 def trend_sentence(trend: Trend) -> str:
     found = trend.correlation
-    against = f"{label(trend.measure).split(' (')[0]} against {label(trend.setting)}"
+    against = _against(trend)
     dropped = f" ({trend.dropped:,} more failed or have no value)" if trend.dropped else ""
     if found.tau is None:
-        return f"Kendall's τ of {against} is undefined: it takes two values of each{dropped}."
+        return f"No trend: {trend.why_undefined()}."
     interval = f"95% interval {signed(found.tau_low)} to {signed(found.tau_high)}, "
     chance = f"= {found.p_value:.2g}" if (found.p_value or 0) >= 1e-3 else "< 0.001"
     return (

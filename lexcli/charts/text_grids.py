@@ -95,7 +95,7 @@ def draw_region_map(chart: RegionMap, width: int, height: int, colour: bool) -> 
     ]
     squares = regions[np.ix_(*picks)].tolist()
     grid = [
-        [_split_cell(*pair, colour) for pair in zip(*squares[row : row + 2], strict=True)]
+        [_split_cell(a, b, colour) for a, b in zip(squares[row], squares[row + 1], strict=True)]
         for row in range(0, 2 * rows, 2)
     ]
     taken: set[tuple[int, int]] = set()

@@ -40,7 +40,7 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Text]:
         figure.plot_size(width, rows + 2 + len(sides))
         figure.axes(style="rounded")
         _set_ruler(figure.ruler("y", "left"), y_ticks, rows)
-        for side, axis, layers in sides:
+        for side, axis, layers in reversed(sides):
             x = fit_x(axis, layers)
             _set_ruler(figure.ruler("x", side), x.ticks(columns // 9), columns)
             for layer in layers:
@@ -96,7 +96,7 @@ def _set_ruler(ruler: Any, ticks: Sequence[tuple[float, str]], cells: int) -> No
 
 @dataclass(frozen=True)
 class _Canvas:
-    """Layers in units of character cells, reduced to what those can show before plotext sees them."""
+    """Layers in units of character cells, reduced to what those can show, to spare plotext."""
 
     figure: Any
     x: Scale
@@ -120,7 +120,7 @@ class _Canvas:
         else:
             self._labels(x, y, layer)
 
-    def _signal(self, x: Floats, y: Floats, symbol: str, pixel: Any) -> Any:
+    def _signal(self, x: Any, y: Any, symbol: str, pixel: Any) -> Any:
         return self.figure.signal(x.tolist(), y.tolist(), marker=plotext.marker(symbol, pixel))
 
     def _inside(self, x: Floats, y: Floats) -> Any:
@@ -138,7 +138,7 @@ class _Canvas:
     def _line(self, x: Floats, y: Floats, style: int) -> None:
         """Mark each Braille dot (2 × 4 in a cell) that the line crosses. A guide is dotted."""
         dots = np.stack([x * 2, y * 4])
-        usable = np.isfinite(dots).all(axis=0)
+        usable: Any = np.isfinite(dots).all(axis=0)
         joined = np.flatnonzero(usable[:-1] & usable[1:])
         starts, spans = dots[:, joined], dots[:, joined + 1] - dots[:, joined]
         steps = np.minimum(np.abs(spans).max(axis=0, initial=0), 4000).astype(int) + 1
@@ -187,7 +187,7 @@ class _Canvas:
         self._scatter(column[within], row[within], "░", style)
 
     def _labels(self, x: Floats, y: Floats, layer: Labels) -> None:
-        for place in np.flatnonzero(self._inside(x, y)):
+        for place in np.flatnonzero(self._inside(x, y)).tolist():
             text = printable(layer.texts[place])
             fits = x[place] + 1 + len(text) < self.columns
             left = x[place] + 1 if fits else max(x[place] - len(text), 0.5)

@@ -83,7 +83,7 @@ def _tabulate(console: Console, title: str, table: Table) -> list[Grid]:
             parts.append(names[:1])
         parts[-1].append(name)
 
-    grids = []
+    grids: list[Grid] = []
     for part in parts:
         grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         if title and not grids:

@@ -32,7 +32,7 @@ def showing_notes() -> Iterator[None]:
 
 @contextmanager
 def progress_bar(description: str, shown: bool = True) -> Iterator[Progress]:
-    """A callback that shows a bar on a terminal, once the work has lasted long enough to see one."""
+    """A callback that shows a bar on a terminal, once the work has lasted a moment."""
     if not (shown and sys.stderr.isatty()):
         yield unwatched
         return

@@ -38,9 +38,10 @@ class Filex(System):
     def estimate_seconds(self, runs: Columns) -> Floats:
         draws, size = runs["beta"] * runs["iterations"].astype(float), runs["size"]
         by_blocks = 1.2e-7 * np.minimum(np.sqrt(draws * size), 0.4 * runs["iterations"] * size)
-        rows = {"run": 1, "lexicon": size, "trace": _ROWS_PER_TRACE}[self.detail]
+        rows: Any = {"run": 1, "lexicon": size, "trace": _ROWS_PER_TRACE}[self.detail]
         seconds: Floats = np.minimum(2e-9 * draws, by_blocks) + 4e-9 * size
-        return seconds + _SECONDS_PER_ROW * rows
+        seconds += _SECONDS_PER_ROW * rows
+        return seconds
 
     def measure(self, runs: Columns, progress: Progress) -> Measured:
         from lexcli.process.simulation import FilexRun, Runs, follow, simulate
@@ -59,7 +60,7 @@ class Filex(System):
             columns["iteration"] = np.concatenate([stops for stops, _ in traces])
             for name in ("entropy", "diversity"):
                 columns[name] = np.concatenate([getattr(outcomes, name) for _, outcomes in traces])
-            batch = Runs(*(column.repeat(rows_per_run) for column in batch))
+            batch = Runs._make(column.repeat(rows_per_run) for column in batch)
             batch = batch._replace(iterations=columns["iteration"])
         if self.exact:
             columns["expected_diversity"] = batch.expected_diversity()

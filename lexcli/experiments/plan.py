@@ -68,7 +68,7 @@ class Plan:
     def at(self, positions: Integers) -> Columns:
         """The settings and seeds of the runs at these positions."""
         point, repeat = np.divmod(positions, self.runs)
-        places, repeats_so_far = {}, self.runs
+        places, repeats_so_far = {}, np.array(self.runs)
         for name in reversed(self.axes):
             point, places[name] = np.divmod(point, len(self.values[name]))
             # A value that is listed again goes on counting its repeats.

@@ -9,13 +9,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, redirect_stderr
 from dataclasses import dataclass, field
 
-from lexcli import __version__
 from lexcli.core.errors import require_extra
 from lexcli.core.progress import Cancelled, unwatched
 from lexcli.core.workers import resolve_jobs
 from lexcli.experiments.system import Columns, Measured, System
-
-CONNECT_SECONDS = 4
 
 
 @dataclass
@@ -102,7 +99,7 @@ def _cluster(address: str) -> Iterator[Pool]:
     require_extra("cluster", "distributed", "a cluster")
     from lexcli.experiments.cluster import connect
 
-    with connect(address, CONNECT_SECONDS, __version__) as cluster:
+    with connect(address) as cluster:
         yield Pool(
             lambda batch: cluster.submit(_measure_elsewhere, batch.system, batch.runs),
             cluster.threads,

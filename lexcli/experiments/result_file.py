@@ -28,14 +28,16 @@ def locked(path: Path) -> Iterator[None]:
     """Be the only process that writes `path`. The system lets go if this one dies."""
     from filelock import FileLock, Timeout
 
-    path = path.resolve()
+    lock = path.resolve().with_name(f".{path.resolve().name}.lock")
     with ExitStack() as stack:
         try:
-            stack.enter_context(FileLock(path.with_name(f".{path.name}.lock"), blocking=False))
+            stack.enter_context(FileLock(lock, blocking=False))
         except Timeout:
             raise InputError(
                 f"another lexcli is writing {path}; wait for it, or choose another name"
             ) from None
+        if os.name == "posix":  # filelock removes it on Windows, and here tolerates its removal.
+            stack.callback(lock.unlink, missing_ok=True)
         yield
 
 

@@ -39,12 +39,12 @@ class Trend:
         keep_failed: bool = False,
         group: Row | None = None,
     ) -> "Trend":
-        """Runs with an empty cell are dropped, and as in the paper so are those that fail at nav."""
+        """Drop runs with an empty cell and, as the paper does, those that fail at nav."""
         x, y = runs[setting].astype(float), runs[measure].astype(float)
         kept = np.isfinite(x) & np.isfinite(y)
         if not keep_failed and "success_rate" in runs:
             navigating = runs["game"] == "nav" if "game" in runs else np.True_
-            kept &= ~navigating | (runs["success_rate"].astype(float) >= 1)
+            kept &= ~navigating | ~(runs["success_rate"].astype(float) < 1)
         if setting == "alpha" and (x[kept] > 0).all():
             return cls("1/alpha", measure, 1 / x[kept], y[kept], int((~kept).sum()), group or {})
         return cls(setting, measure, x[kept], y[kept], int((~kept).sum()), group or {})
@@ -58,21 +58,28 @@ class Trend:
     def figures(self) -> Row:
         return {"n": len(self.x), "dropped": self.dropped, **asdict(self.correlation)}
 
+    def why_undefined(self) -> str:
+        """Why there is no τ."""
+        if len(self.x) < 2:
+            hint = "; --keep-failed counts those under 100% success" if self.dropped else ""
+            return (
+                f"τ needs two runs, but {len(self.x)} are left and {self.dropped:,} dropped{hint}"
+            )
+        name, values = (self.setting, self.x) if np.ptp(self.x) == 0 else (self.measure, self.y)
+        return f"{name} is constant ({values[0]:g} in all {len(values):,} runs), so there is no τ"
+
     def smoothed(self) -> tuple[Floats, Floats]:
-        """The mean y over stretches of x that hold equally many of its values."""
-        values, ranks = np.unique(self.x, return_inverse=True)
-        count = len(values) if len(values) <= _SMOOTHING_BINS else _bins_for(len(self.x))
-        bins = ranks * min(count, len(values)) // max(len(values), 1)
+        """The mean y at each x or, where there are many, over equal stretches of the axis."""
+        logarithmic = (self.x > 0).all()
+        places = np.log(self.x) if logarithmic else self.x
+        values, bins = np.unique(places, return_inverse=True)
+        if len(values) > _SMOOTHING_BINS:
+            count = min(max(len(places) // 4, 5), _SMOOTHING_BINS)
+            edges = np.linspace(values[0], values[-1], count + 1)[1:-1]
+            bins = np.unique(np.digitize(places, edges), return_inverse=True)[1]
         sizes = np.bincount(bins)
-        if (values > 0).all():
-            centres = np.exp(np.bincount(bins, np.log(self.x)) / sizes)
-        else:
-            centres = np.bincount(bins, self.x) / sizes
-        return centres, np.bincount(bins, self.y) / sizes
-
-
-def _bins_for(runs: int) -> int:
-    return min(max(runs // 4, 5), _SMOOTHING_BINS)
+        centres = np.bincount(bins, places) / sizes
+        return np.exp(centres) if logarithmic else centres, np.bincount(bins, self.y) / sizes
 
 
 def split(runs: Columns, names: Sequence[str]) -> Iterator[tuple[Row, Columns]]:

@@ -108,7 +108,7 @@ def _name_repeats(generator: Bits, cumulative: Floats, beta: int, iterations: in
 
 @step
 def _search(cumulative: Floats, place: float) -> Any:
-    """The first word whose cumulative weight exceeds `place`, found with no branch to mispredict."""
+    """The first word whose cumulative weight exceeds `place`, with no branch to mispredict."""
     first, span = np.uint64(0), np.uint64(len(cumulative))
     while span > 1:
         half = span >> np.uint64(1)

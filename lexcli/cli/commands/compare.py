@@ -1,0 +1,106 @@
+"""`lexcli compare`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from lexcli.cli.command import command
+from lexcli.cli.options import Given, names_option
+from lexcli.cli.output import Output
+from lexcli.cli.running import KeptRuns, Running
+from lexcli.emergent.settings import TrainSettings
+from lexcli.experiments.studies import COUNTERPARTS, STUDIES
+
+
+def _column(help: str) -> Any:
+    return typer.Option(help=help, metavar="COLUMN", show_default=False)
+
+
+@command(
+    "lexcli compare --only size --steps 5000",
+    "lexcli compare --study follow-up --dry-run",
+    "lexcli filex --beta 1:1000:200 | lexcli compare -",
+)
+def compare(
+    given: Annotated[Given, TrainSettings],
+    running: Running,
+    output: Output,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            help="CSV files of results, or - for a pipe.", metavar="[FILE]...", show_default=False
+        ),
+    ] = None,
+    study: Annotated[
+        str | None, names_option("The study to run.", STUDIES, show_default="paper")
+    ] = None,
+    only: Annotated[
+        list[str] | None, names_option("Run just this pair; repeatable.", COUNTERPARTS)
+    ] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Train on the whole published grids, not on a tenth.")
+    ] = False,
+    x: Annotated[
+        list[str] | None, _column("The setting in the files, if it is not plain; repeatable.")
+    ] = None,
+    y: Annotated[
+        str | None, _column("The measure: entropy, or entropy_argmax, mean_steps …")
+    ] = None,
+    by: Annotated[
+        list[str] | None, _column("Split the files' rows by this column, or pool with none.")
+    ] = None,
+    keep_failed: Annotated[
+        bool, typer.Option("--keep-failed", help="Count runs under 100% success too.")
+    ] = False,
+    encoding: Annotated[
+        str | None, typer.Option(help="The files' encoding, if it is misjudged.", metavar="TEXT")
+    ] = None,
+) -> None:
+    """Set FiLex's predictions against trained agents, by Kendall's τ.
+
+    With no files, run a published study: each hyperparameter of training is swept beside the
+    setting of FiLex that stands for it. The training settings apply, and several values of a
+    hyperparameter replace its grid. With files, find the trends in them.
+    """
+    from lexcli.charts.comparison import comparison_view
+    from lexcli.experiments import compare as api
+    from lexcli.experiments.comparison import COLUMNS
+    from lexcli.experiments.record import provenance
+
+    chosen: dict[str, Any] = {"full": full, "y": y, "keep_failed": keep_failed}
+    chosen |= {"only": api.listed(only), "runs": running.runs, "seed": running.seed}
+    if running.dry_run:
+        from lexcli.cli.sweeping import list_runs
+
+        api.refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
+        planned = api.plan_study(study or "paper", given, **chosen)
+        list_runs(planned.rows(), len(planned), output)
+        return
+
+    kept = KeptRuns(running.runs_dir, output)
+    if files:
+        output.check(files)
+    else:
+        kept = KeptRuns.beside(
+            output,
+            running.runs_dir,
+            study or "paper",
+            y or "entropy",
+            keep_failed,
+            only,
+            given["game"],
+        )
+        kept.check()
+        if not output.summary:
+            output.chosen([*COLUMNS, "seed"])
+    chosen |= {"study": study, "x": x, "by": by, "encoding": encoding, "jobs": running.jobs}
+    chosen |= {"cluster": running.cluster, "runs_dir": kept.folder, "overwrite": output.overwrite}
+    with output.progress("compare") as progress:
+        comparison = api.compare(*files or (), progress=progress, **chosen, **given)
+    output.emit(
+        comparison.rows,
+        lambda: replace(comparison_view(comparison), extras={"made_by": provenance()}),
+    )
+    kept.note_output()
