@@ -13,11 +13,24 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, TextIO
 
 from lexcli.core.errors import InputError, SettingError
+from lexcli.core.progress import notes
 
 PathLike = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
 _SAMPLE_BYTES = 1 << 17
+
+# With other code pages in the running, a short Windows-1252 file can be taken for one of them.
+_CANDIDATES = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+)
 
 
 class NotText(InputError):
@@ -39,7 +52,7 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
     with ExitStack() as stack:
         try:
             source = _open_bytes(path, stack)
-            encoding = encoding or _detect_encoding(source)
+            encoding = encoding or _detect_encoding(source, name)
             stream = stack.enter_context(_decode(source, encoding))
             if stream.read(1) != "\ufeff":  # A named encoding leaves the byte-order mark in.
                 stream.seek(0)
@@ -64,7 +77,7 @@ def _open_bytes(path: PathLike, stack: ExitStack) -> Any:
     return source
 
 
-def _detect_encoding(source: Any) -> str:
+def _detect_encoding(source: Any, name: str) -> str:
     import chardet  # It takes a tenth of a second to load.
 
     # ASCII says nothing about the rest, and a whole corpus may not fit in memory.
@@ -73,12 +86,9 @@ def _detect_encoding(source: Any) -> str:
     sample = first if not first.isascii() else next((b for b in blocks if not b.isascii()), first)
     sample += source.read(_SAMPLE_BYTES)
     source.seek(0)
-    found = chardet.detect(
-        sample,
-        max_bytes=len(sample) or 1,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
-    )
+    found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_CANDIDATES)
+    if found["encoding"] == "Windows-1252":
+        notes.warning(f"Reading {name} as Windows-1252 (Western European); --encoding overrides.")
     return found["encoding"] or "utf-8"
 
 

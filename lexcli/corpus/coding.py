@@ -60,6 +60,7 @@ class Coder(dict[str, bytes]):
         return packed
 
     def encode(self, entries: Iterable[str]) -> Codes:
+        packed = b"".join(map(self.__getitem__, entries))
         if len(self) > _REMEMBERED_ENTRIES:
             self.clear()
-        return np.frombuffer(b"".join(map(self.__getitem__, entries)), dtype=np.intc)
+        return np.frombuffer(packed, dtype=np.intc)

@@ -69,7 +69,7 @@ def _entries(block: Block, first: int, last: int) -> tuple[list[str], Integers]:
         text = data[starts[line] : stops[line]].tobytes().decode()
         blank[line] = not text.strip()
         if text.strip() and not text.lstrip('" ').startswith("#"):  # Spreadsheets quote comments.
-            raise block.error(line, _explain(text))
+            raise block.error(int(line), _explain(text))
 
     # Word 1 also starts a sentence, in case joining two files lost the blank line between them.
     words = kinds == _WORD
@@ -94,7 +94,7 @@ def _cut(data: Codes, begin: Integers, finish: Integers) -> list[str]:
     """The strings `data[begin:finish]`, gathered into one text and split."""
     lengths = finish - begin + 1
     ends = np.cumsum(lengths)
-    gathered = data[np.repeat(finish + 1 - ends, lengths) + np.arange(lengths.sum())]
+    gathered: Codes = data[np.repeat(finish + 1 - ends, lengths) + np.arange(lengths.sum())]
     gathered[ends - 1] = _NEWLINE
     return gathered.tobytes().decode().split("\n")[:-1]
 

@@ -95,7 +95,7 @@ def _split_arrays(text: str) -> list[str]:
         parsed = [None]
     if parsed[1::2] == [[END]] * len(lines) and set(map(type, parsed)) == {list}:
         tokens = list(chain.from_iterable(parsed))
-        if set(map(type, tokens)) <= {str}:
+        if set(map(type, tokens)) <= {str} and tokens.count(END) == len(lines):
             return tokens
     raise BadEntry(
         f"each line must be one JSON array of whole numbers or strings, such as [3, 0, 12], not "

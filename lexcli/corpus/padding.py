@@ -1,5 +1,7 @@
 """Padding and end tokens in messages: noticing them, and removing those that the user names."""
 
+import shlex
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,11 +22,10 @@ class Fillers:
     padding: str | None = None
     end: str | None = None
 
-    @property
-    def option(self) -> str:
-        """The option that removes them."""
-        tokens = dict.fromkeys(token for token in (self.end, self.padding) if token is not None)
-        return f"--padding {','.join(tokens)}"
+    def option(self, already: str | None = None) -> str:
+        """The option that removes them, along with the tokens that it names `already`."""
+        tokens = dict.fromkeys(filter(None, (self.end, self.padding, already)))
+        return f"--padding {shlex.quote(','.join(tokens))}"
 
     def __str__(self) -> str:
         roles = (("pad the messages", self.padding), ("end every message", self.end))
@@ -69,15 +70,21 @@ def _closing_token(series: Codes, end: int) -> int | None:
     return int(last[0]) if only_there and len(series) > 2 * len(last) else None
 
 
+def padding_tokens(padding: str | None, known: Collection[str], corpus_name: str) -> list[str]:
+    """The `known` tokens that the setting names."""
+    if padding is None or padding == NO_PADDING:
+        return []
+    names = [padding] if padding in known else padding.replace(",", " ").split()
+    if absent := [name for name in names if name not in known]:
+        notes.warning(f"{corpus_name} has no token {', '.join(absent)} to remove as padding.")
+    return [name for name in names if name in known]
+
+
 def remove_padding(corpus: Corpus, padding: str | None) -> Corpus:
     """Drop the named tokens from the ends of messages. A message of nothing else stays, empty."""
-    if padding is None or padding == NO_PADDING:
+    if not (names := padding_tokens(padding, corpus.alphabet, corpus.name)):
         return corpus
-    names = [padding] if padding in corpus.alphabet else padding.replace(",", " ").split()
     is_named = np.array([symbol in names for symbol in corpus.alphabet])
-    is_named[corpus.end] = False
-    if absent := [name for name in names if name not in corpus.alphabet]:
-        notes.warning(f"{corpus.name} has no token {', '.join(absent)} to remove as padding.")
     named, ends = is_named[corpus.series], corpus.series == corpus.end
     trailing = _closing_runs(named, ends)
     leading = _closing_runs(named[::-1], ends[::-1])[::-1]

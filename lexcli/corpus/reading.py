@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lexcli.core.arrays import Booleans
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.files import NotText, PathLike, describe
 from lexcli.core.progress import Progress, notes, unwatched
@@ -41,7 +42,6 @@ def read_corpora(
     settings: CorpusSettings,
     *,
     pool: bool = False,
-    jobs: int | None = None,
     progress: Progress = unwatched,
 ) -> list[Corpus]:
     """One corpus for each path, or one for them all with `pool`, or the sample for no paths."""
@@ -91,10 +91,10 @@ def _read_for_grammar(
         if fillers.padding is not None:
             raise InputError(
                 f"{source.name}: {fillers}, and padding would pass for grammar. "
-                f"Remove it with {fillers.option}, or keep it with --padding none"
+                f"Remove it with {fillers.option()}, or keep it with --padding none"
             )
         if fillers.end is not None:
-            notes.warning(f"{source.name}: {fillers}. If it is no word, use {fillers.option}.")
+            notes.warning(f"{source.name}: {fillers}. If it is no word, use {fillers.option()}.")
     lumping = corpus.symbols == "letters" and len(corpus.alphabet) - 1 > settings.vocabulary
     if lumping or corpus.symbols == "words":
         return keep_frequent(corpus, settings.vocabulary)
@@ -168,14 +168,14 @@ def _gather(pieces: Iterable[Codes], file: File, symbols: str, inventory: Invent
     # In JSON Lines an empty message is written out, and so it counts; blank lines never do.
     explicit = file.format == "jsonl"
     closing_end = np.full(0 if explicit else 1, END_CODE, dtype=np.uint8)
-    series = np.concatenate(
+    series: Codes = np.concatenate(
         [*(piece.astype(np.min_scalar_type(len(inventory))) for piece in pieces), closing_end]
     )
     ends = series == END_CODE
     if ends.all():
         unit = symbols if symbols in ("letters", "tokens") else "words"
         raise NotText(f"{describe(file.path)} is empty: it has no {unit} to count")
-    kept = ~(ends & np.append(True, ends[:-1])) | explicit
+    kept: Booleans = ~(ends & np.append(True, ends[:-1])) | explicit
     if symbols == "letters":
         kept &= ~((series == inventory[WORD_GAP]) & np.append(ends[1:], True))
     return series[kept]

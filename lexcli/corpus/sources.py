@@ -33,6 +33,7 @@ _PAPERWORK = re.compile(
     r"|(notice|changelog|contributing|citation|contents)(\.\w+)?",
     re.IGNORECASE,
 )
+_HIDDEN = (".", "__MACOSX")
 _NAMES_SHOWN = 10
 
 
@@ -102,7 +103,7 @@ def _format_of(path: Path, settings: ReadingSettings) -> str:
 
 
 def _folder_files(folder: Path, settings: ReadingSettings) -> list[File]:
-    visible, hidden = _walk(folder)
+    visible, passed_over = _walk(folder)
     if settings.include is not None:
         pattern = settings.include
         visible = [p for p in visible if fnmatch(p.name, pattern) or fnmatch(str(p), pattern)]
@@ -119,28 +120,29 @@ def _folder_files(folder: Path, settings: ReadingSettings) -> list[File]:
         found = ", ".join(f"{kind} ({path.name})" for kind, path in examples.items())
         suffix = next(iter(examples.values())).suffix
         raise InputError(f"{folder} mixes formats: {found}. Choose, as in --include '*{suffix}'")
-    if skipped := sorted({*visible, *hidden} - {*chosen}):
+    if skipped := sorted({*visible, *passed_over} - {*chosen}):
         notes.info(f"Skipped in {folder}: {list_names([str(path) for path in skipped])}.")
     return files
 
 
 def _walk(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The visible files and the hidden entries below a folder, in the same order everywhere."""
+    """The files below a folder, sorted, and its hidden entries and links to other folders."""
 
     def refuse(error: OSError) -> None:
         raise InputError(f"cannot read the folder {error.filename}: {error.strerror}")
 
     visible: list[Path] = []
-    hidden: list[Path] = []
+    passed_over: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         here = Path(parent).relative_to(folder)
         for name in folders + names:
-            if name.startswith((".", "__MACOSX")):
-                hidden.append(here / name)
-            elif Path(parent, name).is_file():
+            entry = Path(parent, name)
+            if entry.is_file() and not name.startswith(_HIDDEN):
                 visible.append(here / name)
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-    return sorted(visible), hidden
+            elif name.startswith(_HIDDEN) or entry.is_symlink() or not entry.is_dir():
+                passed_over.append(here / name)
+        folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
+    return sorted(visible), passed_over
 
 
 def _choose(paths: list[Path], settings: ReadingSettings) -> list[Path]:

@@ -9,9 +9,9 @@ from lexcli.corpus.coding import END
 WORD_GAP = "_"
 
 _PLAIN = {
-    **dict.fromkeys("‘’‚‛′ʼ", "'"),
+    **dict.fromkeys("‘’‚‛′", "'"),
     **dict.fromkeys("“”„‟″«»", '"'),
-    **dict.fromkeys("‐‑−‒", "-"),
+    **dict.fromkeys("‐‑−‒–", "-"),
     **dict.fromkeys("—―⸺⸻", "--"),
     **dict.fromkeys("\u00ad\u2060\u200e\u200f", ""),  # Invisible hints for typesetting.
     "\u200b": " ",
@@ -26,7 +26,7 @@ _WORD_OR_END = regex.compile(
     | (?!I)\p{Lu} \.$                                         # initials
     | [\p{L}\p{N}]
       (?: [\p{L}\p{N}\p{M}\u200c\u200d]
-        | ['\-·׳״] (?=[\p{L}\p{N}])                           # it's, well-known
+        | ['\-_·׳״] (?=[\p{L}\p{N}])                          # it's, well-known
         | (?<=\d) [.,:] (?=\d)                                # 3.14
       )*
     )
@@ -43,7 +43,7 @@ def plain(text: str) -> str:
         return text
     for fancy, simple in _PLAIN.items():  # Far faster than str.translate on long text.
         text = text.replace(fancy, simple)
-    return unicodedata.normalize("NFC", text.replace("–", "-"))
+    return unicodedata.normalize("NFC", text)
 
 
 def split_words(run: str) -> list[str]:

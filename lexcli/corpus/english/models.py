@@ -7,16 +7,19 @@ from contextlib import suppress
 from typing import TypeVar
 
 import nltk
+from nltk.downloader import Downloader
 
 from lexcli.core.errors import InputError
 from lexcli.core.progress import notes
 
 Model = TypeVar("Model")
 
+TAGGER_FOLDER = "taggers/averaged_perceptron_tagger_eng/"
 _PACKAGES = {
     "punkt_tab": "tokenizers/punkt_tab/english/",
-    "averaged_perceptron_tagger_eng": "taggers/averaged_perceptron_tagger_eng/",
+    "averaged_perceptron_tagger_eng": TAGGER_FOLDER,
 }
+_ANSWER_SECONDS = 4.0
 _fetching = threading.Lock()
 
 
@@ -48,13 +51,30 @@ def _require_models() -> None:
         if not (missing := _missing()):
             return
         notes.warning(f"Fetching NLTK's models for English, once: {', '.join(missing)}.")
-        with suppress(OSError, ValueError):
-            nltk.download(missing, quiet=True, raise_on_error=True, print_error_to=io.StringIO())
+        downloader = Downloader()
+        if _answers(downloader):
+            with suppress(OSError, ValueError):
+                downloader.download(missing, quiet=True, print_error_to=io.StringIO())
         if missing := _missing():
             raise InputError(
                 f"tagging English needs NLTK's {' and '.join(missing)}, and the download failed. "
                 f"{_remedy()}"
             )
+
+
+def _answers(downloader: Downloader) -> bool:
+    """Whether NLTK's index arrives soon. Behind a silent firewall NLTK would wait two minutes."""
+    arrived = threading.Event()
+
+    def ask() -> None:
+        with suppress(OSError, ValueError, SyntaxError):  # A login page is bad XML.
+            downloader.packages()
+            arrived.set()
+
+    asking = threading.Thread(target=ask, daemon=True)
+    asking.start()
+    asking.join(_ANSWER_SECONDS)
+    return arrived.is_set()
 
 
 def _remedy() -> str:

@@ -4,16 +4,18 @@ A tag's score is the sum of the weights of a token's features. We add them in NL
 precision, so that even ties fall the same way.
 """
 
+import json
 from functools import cache
 from itertools import chain
 
+import nltk
 import numpy as np
 from nltk.tag import PerceptronTagger
 
 from lexcli.core.arrays import Floats
 from lexcli.core.kernels import kernel
 from lexcli.corpus.coding import END
-from lexcli.corpus.english.models import load_model
+from lexcli.corpus.english.models import TAGGER_FOLDER, load_model
 from lexcli.corpus.series import Codes
 
 # The made-up words that NLTK sees after one sentence and before the next, with their tags.
@@ -97,14 +99,26 @@ class Perceptron:
 
     def tag(self, tokens: Codes, descriptions: Codes) -> Codes:
         """Indices into `tags`, for rows of `descriptions` with a BOUNDARY around each sentence."""
-        tags = descriptions[tokens, _CERTAIN]
+        tags: Codes = descriptions[tokens, _CERTAIN]
         _guess(tags, tokens, descriptions, self._weights, self._history, self._tag_and_word)
         return tags
 
 
 @cache
 def load_perceptron() -> Perceptron:
-    return Perceptron(load_model(PerceptronTagger))
+    return Perceptron(load_model(_read_tagger))
+
+
+def _read_tagger() -> PerceptronTagger:
+    """NLTK's tagger. Its own loader takes three times as long, going over every weight again."""
+    tagger = PerceptronTagger(load=False)
+    folder = nltk.data.find(TAGGER_FOLDER)
+    parameters = []
+    for name in tagger.param_files():
+        with folder.join(name).open() as file:
+            parameters.append(json.load(file))
+    tagger.decode_json_params(parameters)
+    return tagger
 
 
 @kernel

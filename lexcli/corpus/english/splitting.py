@@ -19,7 +19,9 @@ _CONTRACTION = re.compile(
     "|".join(rule.pattern.removeprefix("(?i)") for rule in _tokenizer.CONTRACTIONS2), re.IGNORECASE
 )
 _DRESSED_WORD = re.compile(r"([\"(\[]*)([^\W_]+(?:-[^\W_]+)*)((?:'s)?\W*)")
-_WORD_THEN_STOP = re.compile(r"([A-Za-z]{2,})[.?!](?: \S|\")")
+_STOP_BETWEEN_WORDS = re.compile(r"[.?!](?<=[a-z].) (?=[A-Za-z])")
+_STOP_WITHIN = re.compile(r"[.?!].")
+_SEPARATOR = f" x {END} x "
 
 
 class _Punkt(PunktTokenizer):  # type: ignore[misc]
@@ -29,13 +31,21 @@ class _Punkt(PunktTokenizer):  # type: ignore[misc]
         super().__init__("english")
         known = self._params
         self._exceptions = known.abbrev_types | {first for first, _ in known.collocations}
-        self._decide = lru_cache(1 << 16)(super().text_contains_sentbreak)
+        self.text_contains_sentbreak = lru_cache(1 << 16)(super().text_contains_sentbreak)
 
-    def text_contains_sentbreak(self, text: str) -> bool:
-        usual = _WORD_THEN_STOP.match(text)
-        if usual and usual[1].lower() not in self._exceptions and " ." not in text:
-            return True
-        return bool(self._decide(text))
+    def split(self, text: str) -> list[str]:
+        """The sentences of a text with single spaces."""
+        pieces, start = [], 0
+        for stop in _STOP_BETWEEN_WORDS.finditer(text):
+            word = text[text.rfind(" ", 0, stop.start()) + 1 : stop.start()]
+            if len(word) > 1 and word.isalpha() and word.lower() not in self._exceptions:
+                pieces.append(text[start : stop.end() - 1])
+                start = stop.end()
+        pieces.append(text[start:])
+        sentences: list[str] = []
+        for piece in filter(None, pieces):
+            sentences += self.tokenize(piece) if _STOP_WITHIN.search(piece) else [piece]
+        return sentences
 
 
 @cache
@@ -53,8 +63,11 @@ def split_sentences(blocks: Iterable[Block]) -> Iterator[tuple[Block, list[str]]
                 block.text.count("\n", 0, block.text.index(max(runs, key=len))),
                 f"a word is over the limit of {RUN_LIMIT:,} characters. Remove it",
             )
-        sentences = _punkt().tokenize(" ".join([*unfinished.split(), *runs]))
-        unfinished = sentences.pop() if sentences else ""
+        text = " ".join([*unfinished.split(), *runs])
+        sentences, cut = _punkt().split(text), len(text)
+        for sentence in sentences[:-3:-1]:  # What comes next can change the last two, as in "?!".
+            cut = text.rindex(sentence, 0, cut)
+        sentences, unfinished = sentences[:-2], text[cut:]
         if len(unfinished) > SENTENCE_LIMIT:
             raise block.error(
                 0,
@@ -63,11 +76,11 @@ def split_sentences(blocks: Iterable[Block]) -> Iterator[tuple[Block, list[str]]
             )
         yield block, sentences
     if block is not None and unfinished:
-        yield block, [unfinished]
+        yield block, _punkt().split(unfinished)
 
 
 def split_entries(sentences: Iterable[str]) -> list[str]:
-    """Cut sentences into entries that `tokenize` can take one by one. END closes each last one.
+    """Cut sentences into entries that can be tokenized one by one. END closes each last one.
 
     NLTK's rules look across a space only near a sentence's first and last characters.
     """
@@ -81,22 +94,33 @@ def split_entries(sentences: Iterable[str]) -> list[str]:
     return entries
 
 
-def tokenize(entry: str) -> list[str]:
-    """The tokens of an entry. One that also opens with END is a whole sentence."""
-    text, closing = entry.strip(END), entry.endswith(END)
-    if entry.startswith(END):
-        return list(_tokenizer.tokenize(text))
-    # Most entries are a word amid punctuation, and which word it is makes no difference.
-    dressed = _DRESSED_WORD.fullmatch(text)
-    if dressed is None or _CONTRACTION.search(dressed[2] + " "):
-        return _tokenize_within_sentence(text, closing)
-    before, word, after = dressed.groups()
-    pattern = _tokenize_within_sentence(before + _STAND_IN + after, closing)
-    return [token.replace(_STAND_IN, word) for token in pattern]
+def tokenize(entries: Iterable[str]) -> dict[str, list[str]]:
+    """The tokens of each entry. One that also opens with END is a whole sentence."""
+    tokens: dict[str, list[str]] = {}
+    unusual = []
+    for entry in entries:
+        text, closing = entry.strip(END), entry.endswith(END)
+        if entry.startswith(END):
+            tokens[entry] = _tokenizer.tokenize(text)
+        elif (dressed := _DRESSED_WORD.fullmatch(text)) and not _CONTRACTION.search(
+            dressed[2] + " "
+        ):
+            # Most entries are a word amid punctuation, and which word it is makes no difference.
+            before, word, after = dressed.groups()
+            pattern = _tokenize_in_sentence(before + _STAND_IN + after, closing)
+            tokens[entry] = [token.replace(_STAND_IN, word) for token in pattern]
+        elif closing:
+            tokens[entry] = _tokenize_in_sentence(text, closing)
+        else:
+            unusual.append(entry)
+    # A call costs far more than a word does, so the rest go through as one sentence.
+    joined = " ".join(_tokenizer.tokenize(_SEPARATOR.join(["", *unusual, ""])))
+    parts = f" {joined} ".split(_SEPARATOR)[1:-1]
+    return tokens | dict(zip(unusual, map(str.split, parts), strict=True))
 
 
 @lru_cache(1 << 12)
-def _tokenize_within_sentence(text: str, closing: bool) -> list[str]:
+def _tokenize_in_sentence(text: str, closing: bool) -> list[str]:
     if closing:
         return list(_tokenizer.tokenize(f"x {text}")[1:])
     return list(_tokenizer.tokenize(f"x {text} x")[1:-1])

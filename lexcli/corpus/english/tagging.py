@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -25,13 +25,16 @@ class Tagger:
     def __init__(self) -> None:
         self.perceptron = load_perceptron()
         self.tokens = Inventory()
-        self._coder = Coder(self.tokens, _spell)
+        self._new_entries: dict[str, list[str]] = {}
+        self._coder = Coder(self.tokens, self._spell)
         self._descriptions = array("i")
         self._marks = array("b")
 
     def tag(self, sentences: Iterable[str]) -> tuple[Codes, Codes]:
         """The code of each token and of its tag, with a BOUNDARY around each sentence."""
-        tokens = self._coder.encode([END + END, *split_entries(sentences)])
+        entries = [END + END, *split_entries(sentences)]  # An empty sentence gives the opening.
+        self._new_entries = tokenize(filterfalse(self._coder.__contains__, set(entries)))
+        tokens = self._coder.encode(entries)
         unseen = list(islice(reversed(self.tokens), len(self.tokens) - len(self._marks)))
         for token in reversed(unseen):
             self._descriptions.extend(self.perceptron.describe(token))
@@ -55,6 +58,6 @@ class Tagger:
             found = codes[tags[~np.frombuffer(self._marks, np.bool_)[tokens]]]
             yield found[found != _DROPPED]
 
-
-def _spell(entry: str) -> list[str]:
-    return [*tokenize(entry), *BOUNDARY] if entry.endswith(END) else tokenize(entry)
+    def _spell(self, entry: str) -> list[str]:
+        tokens = self._new_entries[entry]
+        return [*tokens, *BOUNDARY] if entry.endswith(END) else tokens

@@ -1,0 +1,63 @@
+"""`lexcli lexicon`."""
+
+from typing import Annotated
+
+import typer
+
+from lexcli.cli.command import command
+from lexcli.cli.grammar_options import Corpora, Pool
+from lexcli.cli.options import Jobs, Seed
+from lexcli.cli.output import Output
+from lexcli.core.seeds import resolve_seed
+from lexcli.core.workers import resolve_jobs
+from lexcli.corpus.sources import find_sources
+from lexcli.experiments.lexicon_settings import CorpusOrTableSettings, HeldSettings
+
+
+@command(
+    "lexcli lexicon",
+    "lexcli lexicon --fit --size 33 --seed 1 --figure ranks.png",
+    "lexcli lexicon --frequencies --columns word,count",
+)
+def lexicon(
+    reading: CorpusOrTableSettings,
+    held: HeldSettings,
+    output: Output,
+    corpus: Corpora = None,
+    pool: Pool = False,
+    fit: Annotated[
+        bool, typer.Option("--fit", help="Fit FiLex's β to the frequencies, and judge the fit.")
+    ] = False,
+    frequencies: Annotated[
+        bool, typer.Option("--frequencies", help="Give a row per word.")
+    ] = False,
+    seed: Seed = None,
+    jobs: Jobs = None,
+) -> None:
+    """Measure the lexicon of your own language, and ask whether FiLex could have made it.
+
+    It reads every corpus that `grammar` reads, and tables of word counts (.csv, .tsv). Every word
+    or token counts, with no lumping and no added end mark.
+    """
+    sources = corpus or []
+    output.check(sources)
+    if output.file is not None and output.file.exists():  # It may be a table in an input folder.
+        output.check(
+            file.path for each in find_sources(sources, reading, pool) for file in each.files
+        )
+
+    from lexcli.charts.lexicon import lexicon_view
+    from lexcli.experiments import lexicon as experiment
+
+    with output.progress("Reading and fitting" if fit else "Reading") as progress:
+        result = experiment.lexicon(
+            *sources,
+            fit=fit,
+            pool=pool,
+            seed=resolve_seed(seed),
+            jobs=resolve_jobs(jobs),
+            progress=progress,
+            **reading.columns(),
+            **held.columns(),
+        )
+    output.emit(result.frequencies if frequencies else result.rows, lambda: lexicon_view(result))
