@@ -1,14 +1,17 @@
 """Charts of trained agents: their lexicon, how it formed, and what its words mean."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexcli.charts.model import GUIDE, Arrow, Axis, Bars, Chart, Line, Plot, Points, RegionMap
+from lexcli.charts import sweeps
+from lexcli.charts.model import GUIDE, Arrow, Axis, Chart, Line, Plot, Points, RegionMap
 from lexcli.charts.palette import SERIES_COUNT
 from lexcli.charts.view import View
 from lexcli.core.arrays import Integers
-from lexcli.core.table import Table
+from lexcli.core.table import Row, Table
 from lexcli.emergent.evaluation import Evaluation, Speakers
 from lexcli.emergent.game import Game, Interface, built_in
 from lexcli.emergent.run import Snapshot, TrainRun
@@ -19,30 +22,43 @@ _SMALLEST_NAMED_REGION = 0.004  # As a share of the map.
 _STEP_LENGTH = 0.14  # Of a full step's arrow, as a share of the map's radius.
 
 
-def run_view(run: TrainRun) -> View:
+def run_view(run: TrainRun, list_words: bool = False) -> View:
     """One run, for a terminal or a figure."""
     settings, usual = run.settings.columns(), TrainSettings().columns()
-    game = settings.pop("env") or settings["game"]
-    changed = [f"{n} {v}" for n, v in settings.items() if n != "game" and v != usual[n]]
-    heading = f"Agents of {game}: " + ", ".join([*changed, f"seed {run.seed}"])
+    changed = {name: value for name, value in settings.items() if value not in (usual[name], None)}
+    heading = " · ".join(filter(None, ["Agents", sweeps.name_group(changed), f"seed {run.seed}"]))
     summary = Table({name: [getattr(run, name)] for name in MEASURES})
     curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
     if run.diverged:
         advice = f"Training diverged within {run.steps_taken:,} steps; try a lower learning rate."
         return View(heading, curves, sentences=[advice], summary=summary)
     final = run.snapshots[-1]
-    charts = [lexicon_chart(final.evaluation), language_chart(final), *curves]
-    return View(heading, charts, {"": summary}, summary=summary)
+    played, tables = final.evaluation, {}
+    if list_words:
+        tables["Commonest words"] = sweeps.lexicon_table(played.lexicon)
+    won = "" if run.success_rate is None else f"success {100 * run.success_rate:.4g}%, "
+    sentences = [
+        f"Entropy {played.entropy:.4g} bits with sampled words, and {played.entropy_argmax:.4g}"
+        f" with the likeliest, after {run.steps_taken:,} steps.",
+        f"Over {run.settings.episodes:,} episodes: {won}mean steps {played.mean_steps:.4g},"
+        f" mean reward {played.mean_reward:.4g}.",
+    ]
+    charts = [lexicon_chart(played), language_chart(final), *curves]
+    return View(heading, charts, tables, sentences, summary)
+
+
+def loaded_view(rows: Sequence[Row]) -> View:
+    """Many saved agents, from the row of each."""
+    runs = Table.from_rows(rows).columns
+    varying = [name for name in TrainSettings().columns() if len(set(runs[name])) > 1]
+    shown = [*varying, "seed", "entropy", "entropy_argmax", "success_rate", "mean_steps"]
+    table = Table({name: runs[name] for name in shown})
+    chart = sweeps.distribution_chart([("", np.array(runs["entropy"]))])
+    return View(f"{len(rows):,} saved agents", [chart], {"": table}, summary=table)
 
 
 def lexicon_chart(evaluation: Evaluation) -> Plot:
-    shares = np.sort(evaluation.lexicon)[::-1]
-    return Plot(
-        f"Lexicon: {evaluation.entropy:.2f} bits",
-        Axis("word, by rank"),
-        Axis("share of steps"),
-        [Bars(np.arange(1, len(shares) + 1), shares)],
-    )
+    return sweeps.lexicon_chart(evaluation.lexicon, f"Lexicon: {evaluation.entropy:.2f} bits")
 
 
 def learning_curves(snapshots: Sequence[Snapshot]) -> list[Plot]:
@@ -57,9 +73,9 @@ def learning_curves(snapshots: Sequence[Snapshot]) -> list[Plot]:
     if any(snapshot.evaluation.success_rate is None for snapshot in snapshots):
         skill = Plot("Reward", time, Axis("mean reward"), [curve("mean_reward", style=2)])
     else:
-        share = Axis("success rate", limits=(0, 1))
+        share = Axis("success rate", limits=(0, 1.02))
         skill = Plot("Success", time, share, [curve("success_rate", style=2)])
-    return [Plot("Entropy", time, Axis("entropy, bits"), entropies), skill]
+    return [Plot("Entropy", time, Axis(sweeps.label("entropy")), entropies), skill]
 
 
 def word_colours(evaluation: Evaluation) -> Integers:
@@ -93,7 +109,7 @@ def language_chart(snapshot: Snapshot, colours: Integers | None = None) -> Chart
 
 
 def _points_by_word(
-    x: np.ndarray, y: np.ndarray, words: Integers, colours: Integers, named: bool = True
+    x: NDArray[Any], y: NDArray[Any], words: Integers, colours: Integers, named: bool = True
 ) -> list[Points]:
     """A series for each of the commonest words, and the rest in grey."""
     rare = colours[words] >= SERIES_COUNT

@@ -38,7 +38,7 @@ class Diverged(ArithmeticError):
     """Training reached numbers that are not finite."""
 
     def __init__(self, steps_taken: int) -> None:
-        super().__init__(steps_taken)
+        super().__init__(f"training diverged within {steps_taken:,} steps")
         self.steps_taken = steps_taken
 
 

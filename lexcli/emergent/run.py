@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from lexcli.core.arrays import Floats
+from lexcli.core.arrays import Floats, Integers, Singles
 from lexcli.core.errors import require_extra
 from lexcli.core.progress import Progress, unwatched
 from lexcli.emergent.agents import Agents, Diverged
-from lexcli.emergent.evaluation import Evaluation, evaluate
+from lexcli.emergent.evaluation import Evaluation, Speakers, evaluate
 from lexcli.emergent.settings import MEASURES, TrainSettings
 
 Engine = Callable[[TrainSettings, int, Iterable[int], Progress], Generator[Agents, None, None]]
@@ -70,6 +71,12 @@ class TrainRun:
     def messages(self) -> Iterator[list[int]]:
         """The words of each evaluation episode."""
         return iter(()) if self.evaluation is None else self.evaluation.messages()
+
+    def respond(self, observations: ArrayLike) -> tuple[Integers, Singles]:
+        """The likeliest word for each row of observations, and the receiver's unclipped action."""
+        if self.agents is None:
+            raise Diverged(self.steps_taken)
+        return Speakers(self.agents).respond(observations)
 
     def row(self) -> dict[str, Any]:
         """The run as `lexcli train` reports it."""

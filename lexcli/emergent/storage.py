@@ -6,7 +6,7 @@ Agents are a NumPy .npz archive with no pickle: an array for each weight, and `a
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +26,10 @@ _LARGEST_ARCHIVE = 2**28
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError)
 
 
-def corpus_lines(messages: Iterable[list[int]]) -> Iterator[str]:
+def write_messages(path: Path, messages: Iterable[list[int]]) -> None:
     """An ELCC corpus: JSON Lines, with an array of words for each episode."""
-    return (json.dumps(words) + "\n" for words in messages)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(json.dumps(words) + "\n" for words in messages)
 
 
 def write_agents(path: Path, agents: Agents) -> None:

@@ -1,8 +1,8 @@
 """Training as a system that sweeps can run, and as calls for one run."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,17 +11,16 @@ import numpy as np
 from lexcli.core.arrays import Floats
 from lexcli.core.errors import SettingError, require_extra
 from lexcli.core.progress import Progress, unwatched
-from lexcli.core.seeds import resolve_seed, stable_hash
+from lexcli.core.seeds import resolve_seed
 from lexcli.core.table import Row, Table
 from lexcli.emergent.settings import MEASURES, TrainSettings
 from lexcli.experiments.system import Columns, Measured, System
-from lexcli.experiments.writing import check_writable, replacing, write_text
+from lexcli.experiments.training_files import Destination, PathLike, prepare_destinations
 
 if TYPE_CHECKING:
     from lexcli.emergent.agents import Agents
     from lexcli.emergent.run import Snapshot, TrainRun
 
-PathLike = str | os.PathLike[str]
 
 SNAPSHOTS = 30
 """The most moments before the end at which a trace or a learning curve evaluates the agents."""
@@ -29,62 +28,6 @@ CURVE_EPISODES = 300
 """Episodes at each of them for a curve that is only looked at. A trace plays the full number."""
 
 _UNFINISHED = "training"  # The status of a trace's rows before the last.
-_SUFFIXES = {"save": ".npz", "messages": ".jsonl"}
-_FILE_COLUMNS = {"save": "agents_file", "messages": "messages_file"}
-
-
-@dataclass(frozen=True)
-class Destination:
-    """Where `save` or `messages` puts its files: at `path`, or in that folder."""
-
-    option: str
-    path: Path
-    is_folder: bool
-
-    @classmethod
-    def prepare(cls, option: str, given: PathLike, several: bool, overwrite: bool) -> "Destination":
-        """Check the place now, before the work."""
-        path = Path(given).expanduser()
-        if not (several or path.is_dir() or os.fspath(given).endswith(("/", os.sep))):
-            check_writable(option, path)
-            if path.exists() and path.stat().st_size and not overwrite:
-                raise SettingError(option, f"{path} exists; choose another name, or overwrite it")
-            return cls(option, path, is_folder=False)
-        if path.is_file():
-            raise SettingError(option, f"{path} is a file, and several runs need a folder")
-        missing = [place for place in (path, *path.parents) if not place.exists()]
-        check_writable(option, missing[-1] if missing else path / "run")
-        return cls(option, path, is_folder=True)
-
-    def write(self, run: "TrainRun") -> str | None:
-        """Write the run's file and return its name. A run that diverged has none."""
-        from lexcli.emergent.storage import corpus_lines, write_agents
-
-        if run.agents is None:
-            return None
-        path = self.path
-        if self.is_folder:
-            # The name follows from the run, so only the same run can ever replace a file.
-            mark = stable_hash(repr(run.settings.columns())) >> 32
-            path.mkdir(parents=True, exist_ok=True)
-            path /= f"{run.seed}-{mark:08x}{_SUFFIXES[self.option]}"
-        if self.option == "messages":
-            write_text(path, corpus_lines(run.messages()))
-        else:
-            with replacing(path) as draft:
-                write_agents(draft, run.agents)
-        return str(path)
-
-
-def prepare_destinations(
-    *, save: PathLike | None, messages: PathLike | None, several: bool, overwrite: bool
-) -> tuple[Destination, ...]:
-    given = {"save": save, "messages": messages}
-    places = [Destination.prepare(o, p, several, overwrite) for o, p in given.items() if p]
-    files = [place.path.resolve() for place in places if not place.is_folder]
-    if len(set(files)) < len(files):
-        raise SettingError("messages", f"{messages} is where the agents go; choose another name")
-    return tuple(places)
 
 
 @dataclass(frozen=True)
@@ -98,7 +41,7 @@ class Training(System):
     @property
     def measures(self) -> Mapping[str, type]:
         shares = {"word": int, "probability": float, "probability_argmax": float}
-        files = {_FILE_COLUMNS[place.option]: str for place in self.destinations}
+        files = {place.column: str for place in self.destinations}
         return {**MEASURES, **(shares if self.detail == "lexicon" else {}), **files}
 
     def estimate_seconds(self, runs: Columns) -> Floats:
@@ -130,17 +73,14 @@ class Training(System):
                     snapshot_episodes=None if tracing else CURVE_EPISODES,
                 )
             )
-        return self.record(finished)
+        rows = [self.record(run) for run in finished]
+        columns = Table.from_rows(chain.from_iterable(rows)).columns
+        return Measured(columns, list(map(len, rows)), finished if self.watched else ())
 
-    def record(self, runs: Sequence["TrainRun"]) -> Measured:
-        """Write the runs' files, and lay out their measures."""
-        rows, counts = [], []
-        for run in runs:
-            files = {_FILE_COLUMNS[place.option]: place.write(run) for place in self.destinations}
-            own = [row | files for row in self._rows(run)]
-            rows += own
-            counts.append(len(own))
-        return Measured(Table.from_rows(rows).columns, counts, runs if self.watched else ())
+    def record(self, run: "TrainRun") -> list[Row]:
+        """Write a run's files, and give its rows of measures."""
+        files = {place.column: place.write(run) for place in self.destinations}
+        return [row | files for row in self._rows(run)]
 
     def _rows(self, run: "TrainRun") -> Iterable[Row]:
         final = {name: getattr(run, name) for name in MEASURES}

@@ -3,8 +3,8 @@
 import math
 
 from lexcli.core.arrays import Singles
-from lexcli.emergent.compiled.lanes import LANES, flush, load, routine, spread, square_root, store
-from lexcli.emergent.compiled.matrices import dot
+from lexcli.emergent.compiled.lanes import LANES, flush, load, spread, square_root, store, total
+from lexcli.emergent.compiled.routines import routine
 
 MEAN, SQUARE = 0, 1
 """The rows of `moments`."""
@@ -13,6 +13,15 @@ _MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.999, 1e-5
 
 # Values this far below epsilon move no weight. Left alone they would decay into subnormal numbers.
 _NEGLIGIBLE = 1e-17
+
+
+@routine
+def _norm(gradient: Singles) -> float:
+    near = far = spread(0.0)
+    for place in range(0, gradient.shape[1], LANES):
+        slope = load(gradient, 0, place)
+        near, far = far, near + slope * slope  # Taking turns, each sum waits less for itself.
+    return math.sqrt(total(near + far))
 
 
 @routine
@@ -26,7 +35,7 @@ def adam_step(
 ) -> bool:
     """Make update number `count`, from 1. Returns False, with no update, if the gradient is NaN."""
     length = weights.shape[1]
-    norm = math.sqrt(dot(gradient, 0, gradient, 0, length))
+    norm = _norm(gradient)
     if math.isnan(norm):
         return False
     clipping = spread(min(1.0, max_norm / (norm + 1e-6)))

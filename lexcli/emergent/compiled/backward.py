@@ -5,7 +5,7 @@ A minibatch is `begin_gradient`, `propagate` after each chunk's forward pass, th
 
 from lexcli.core.arrays import Singles
 from lexcli.emergent.agents import HIDDEN
-from lexcli.emergent.compiled.lanes import LANES, load, load_spread, routine, spread, store
+from lexcli.emergent.compiled.lanes import LANES, load, load_spread, spread, store
 from lexcli.emergent.compiled.layout import Backward, Network
 from lexcli.emergent.compiled.matrices import (
     GATHERED,
@@ -17,6 +17,7 @@ from lexcli.emergent.compiled.matrices import (
     tanh_layer_backward,
     transpose,
 )
+from lexcli.emergent.compiled.routines import routine
 
 
 @routine

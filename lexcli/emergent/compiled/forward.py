@@ -10,13 +10,10 @@ from lexcli.emergent.agents import HIDDEN
 from lexcli.emergent.compiled.functions import LOG2_E, draw_waits, exp2, log2
 from lexcli.emergent.compiled.lanes import (
     LANES,
-    flush,
-    inlined,
     largest,
     load,
     load_spread,
     maximum,
-    routine,
     spread,
     store,
     total,
@@ -30,6 +27,7 @@ from lexcli.emergent.compiled.matrices import (
     dot,
     multiply,
 )
+from lexcli.emergent.compiled.routines import inlined, routine
 
 # A word this many bits less likely than the likeliest gets exactly 0. That is far below float32's
 # precision, and keeps out subnormal numbers, which are a hundred times slower on some processors.
@@ -52,10 +50,14 @@ def _add_noise(logits: Singles, waits: Singles, peaks: Singles, rows: int) -> No
 def _softmax(logits: Singles, peaks: Singles, rows: int, words: int, temperature: float) -> None:
     sums, sharpness = peaks, spread(1 / temperature)
     for row in range(rows):
-        peak, running = load_spread(peaks, 0, row), spread(0.0)
+        peak = load_spread(peaks, 0, row)
         for word in range(0, words, LANES):
-            power = maximum((load(logits, row, word) - peak) * sharpness, -_NEGLIGIBLE_BITS - 1)
-            weight = flush(exp2(power), 2.0**-_NEGLIGIBLE_BITS)
+            power = (load(logits, row, word) - peak) * sharpness
+            store(logits, row, word, maximum(power, -_NEGLIGIBLE_BITS))
+    for row in range(rows):
+        running = spread(0.0)
+        for word in range(0, words, LANES):
+            weight = exp2(load(logits, row, word)) - 2.0**-_NEGLIGIBLE_BITS
             store(logits, row, word, weight)
             running += weight
         sums[0, row] = total(running)
@@ -117,7 +119,7 @@ def refresh(network: Network) -> None:
 def forward(network: Network, rows: int, generator: Bits) -> None:
     """Find the policy and the value, through a soft message with fresh noise."""
     weights = network.weights
-    draw_waits(network.waits, rows, network.words, generator)
+    draw_waits(network.waits, rows, generator)
     _send(network, rows)
     _softmax(network.heard, network.row_values, rows, network.words, network.temperature)
     if network.released:
@@ -140,14 +142,14 @@ def respond(
     words: Integers,
     policies: Singles,
 ) -> None:
-    """Say one word for each observation, sampled or the likeliest, and find the receiver's reply."""
+    """Say a word for each observation, sampled or the likeliest, and find the reply to it."""
     for first in range(0, len(observations), CHUNK):
         rows = min(CHUNK, len(observations) - first)
         for row in range(rows):
             for place in range(observations.shape[1]):
                 network.observation[row, place] = observations[first + row, place]
         if sampled:
-            draw_waits(network.waits, rows, network.words, generator)
+            draw_waits(network.waits, rows, generator)
         else:
             for place in range(0, rows * network.words, LANES):
                 store(network.waits, 0, place, spread(1.0))

@@ -1,4 +1,4 @@
-"""Elementary functions and noise on vectors, to float32 precision.
+"""Elementary functions and noise on vectors, to about one part in a million.
 
 The polynomials interpolate at Chebyshev points, and are evaluated in pairs of terms (Estrin's
 scheme), which waits less on earlier results than Horner's.
@@ -13,15 +13,15 @@ from lexcli.core.arrays import Bits, Singles
 from lexcli.core.generator import next_bits
 from lexcli.emergent.compiled.lanes import (
     LANES,
-    inlined,
     lane_numbers,
+    load,
     maximum,
     minimum,
     reinterpret,
-    routine,
     store,
     to_reals,
 )
+from lexcli.emergent.compiled.routines import inlined, routine
 
 LOG2_E = math.log2(math.e)
 
@@ -44,24 +44,22 @@ def exp2(power: Any) -> Any:
 @inlined
 def log2(value: Any) -> Any:
     """The logarithm of a positive number, as 2 ** exponent × (1 + rest) with a small rest."""
-    shifted = reinterpret(value) - _ROOT_HALF
-    fraction = shifted & (2**_FRACTION_BITS - 1)
-    exponent = to_reals(shifted - fraction) * 2.0**-_FRACTION_BITS
-    rest = reinterpret(fraction + _ROOT_HALF) - 1.0
+    exponent = (reinterpret(value) - _ROOT_HALF) & -(2**_FRACTION_BITS)
+    rest = reinterpret(reinterpret(value) - exponent) - 1.0
     square = rest * rest
-    low = (-0.360225182 * rest + 0.480916708) * square + (-0.721352931 * rest + 1.44269499)
-    high = (-0.142759734 * rest + 0.232652579) * square + (-0.249271822 * rest + 0.287288882)
-    return (high * (square * square) + low) * rest + exponent
+    low = (-0.359524455 * rest + 0.480613125) * square + (-0.721360179 * rest + 1.44269652)
+    high = 0.168186591 * square + (-0.267963871 * rest + 0.296119557)
+    return (high * (square * square) + low) * rest + to_reals(exponent) * 2.0**-_FRACTION_BITS
 
 
 @inlined
 def tanh(value: Any) -> Any:
     growth = exp2(minimum(maximum(value * (2 * LOG2_E), -30.0), 30.0))
-    return (growth - 1.0) / (growth + 1.0)
+    return 1.0 - 2.0 / (growth + 1.0)
 
 
 @routine
-def draw_waits(waits: Singles, rows: int, columns: int, generator: Bits) -> None:
+def draw_waits(waits: Singles, rows: int, generator: Bits) -> None:
     """Fill a matrix with −log₂U, for uniform U. Minus their logarithms are Gumbel noise.
 
     Each U is a hash of its place and a fresh 64-bit key, so that all lanes are drawn at once.
@@ -69,11 +67,12 @@ def draw_waits(waits: Singles, rows: int, columns: int, generator: Bits) -> None
     key = next_bits(generator)
     stride = 0x9E3779B9
     counter = lane_numbers() * stride + key
-    for row in range(rows):
-        for column in range(0, columns, LANES):
-            bits = (counter ^ (counter >> 16)) * 0x85EBCA6B
-            bits ^= key >> np.uint64(32)
-            bits = (bits ^ (bits >> 13)) * 0xC2B2AE35
-            uniform = to_reals(bits >> 9) * 2.0**-23 + 2.0**-24
-            store(waits, row, column, 0.0 - log2(uniform))
-            counter += LANES * stride
+    # Two short loops beat one long one: the processor overlaps more of their iterations.
+    for place in range(0, rows * waits.shape[1], LANES):
+        bits = (counter ^ (counter >> 16)) * 0x85EBCA6B
+        bits ^= key >> np.uint64(32)
+        bits = (bits ^ (bits >> 13)) * 0xC2B2AE35
+        store(waits, 0, place, to_reals(bits >> 9) * 2.0**-23 + 2.0**-24)
+        counter += LANES * stride
+    for place in range(0, rows * waits.shape[1], LANES):
+        store(waits, 0, place, 0.0 - log2(load(waits, 0, place)))

@@ -14,17 +14,10 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from lexcli.core.kernels import step
-
 LANES = 16
 BLOCK = 8  # The side of the squares that `transpose_block` turns.
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba_intrinsic
-
-# These steps allocate nothing and are never called from Python. Saying so removes the counting of
-# references to their arrays, and most of the time that they take to compile.
-routine = step(_nrt=False, no_cpython_wrapper=True)
-inlined = step(_nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
 def padded(count: int) -> int:

@@ -11,18 +11,17 @@ from lexcli.emergent.compiled.functions import tanh
 from lexcli.emergent.compiled.lanes import (
     BLOCK,
     LANES,
-    inlined,
     load,
     load_spread,
-    routine,
     spread,
     store,
     total,
     transpose_block,
 )
+from lexcli.emergent.compiled.routines import inlined, routine
 
 PLAIN, BIASED, GATHERED = 0, 1, 2
-"""The products of `multiply`: out = left @ right; that plus right's biases; out += leftᵀ @ right."""
+"""What `multiply` does: out = left @ right; that plus right's biases; out += leftᵀ @ right."""
 
 
 @inlined

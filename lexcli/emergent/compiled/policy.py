@@ -6,8 +6,8 @@ import numpy as np
 
 from lexcli.core.arrays import Bits, Singles
 from lexcli.core.generator import uniform
-from lexcli.emergent.compiled.lanes import inlined
 from lexcli.emergent.compiled.layout import Backward, Network
+from lexcli.emergent.compiled.routines import inlined
 from lexcli.emergent.game import normal
 
 _LOG_ROOT_TWO_PI = np.float32(0.5 * math.log(2 * math.pi))

@@ -12,9 +12,9 @@ from lexcli.core.kernels import kernel
 from lexcli.emergent.compiled.adam import adam_step
 from lexcli.emergent.compiled.backward import begin_gradient, end_gradient, propagate
 from lexcli.emergent.compiled.forward import forward, refresh
-from lexcli.emergent.compiled.lanes import inlined
 from lexcli.emergent.compiled.layout import CHUNK, Backward, Network
 from lexcli.emergent.compiled.policy import log_probability, policy_backward, sample
+from lexcli.emergent.compiled.routines import inlined, routine
 from lexcli.emergent.game import PLAYING
 
 ROLLOUTS, PLAYED, EPOCH, LEARNT, UPDATES = range(5)
@@ -106,7 +106,7 @@ def _standardisation(buffer: Buffer, first: int, end: int) -> tuple[float, float
     return mean, 1 / (math.sqrt(squares / (end - first - 1)) + 1e-8)
 
 
-@inlined
+@routine
 def _learn(learner: Learner, first: int, end: int) -> float:
     """Find the gradient of the loss on the steps order[first:end], and return the loss."""
     settings, network, slopes, _, buffer = learner[:5]

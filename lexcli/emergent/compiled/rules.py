@@ -19,7 +19,7 @@ _STEP = types.Tuple((types.float64, types.int64))(_STATE, _VECTOR, _VECTOR)
 
 @cache
 def pointers(game: Game) -> tuple[Any, Any]:
-    """`reset` and `step`, typed by signature alone. Given as they are, they defeat numba's cache."""
+    """`reset` and `step`, typed by signature alone: as they are, they defeat numba's cache."""
 
     def pointer(rule: Any, signature: Any) -> Any:
         rule.compile(signature)
