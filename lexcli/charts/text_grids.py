@@ -131,4 +131,5 @@ def _region_colour(region: int) -> str:
 
 def _line(cells: Iterable[Cell]) -> Text:
     stretches = groupby(cells, key=lambda cell: cell[1])
-    return Text.assemble(*(("".join(text for text, _ in same), style) for style, same in stretches))
+    parts = [(printable("".join(text for text, _ in same)), style) for style, same in stretches]
+    return Text.assemble(*parts)

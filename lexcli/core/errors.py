@@ -19,6 +19,13 @@ class SettingError(InputError):
         return f"{self.name}: {self.problem}"
 
 
+def refuse_unused(reason: str, **options: object) -> None:
+    """Refuse the first of these options that was given, as it would have no effect."""
+    for name, value in options.items():
+        if value is not None and value is not False and value != []:
+            raise SettingError(name, reason)
+
+
 def require_extra(extra: str, module: str, purpose: str) -> None:
     """Say which extra to install unless `module` is there."""
     if find_spec(module) is None:

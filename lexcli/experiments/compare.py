@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from lexcli.core.errors import SettingError
+from lexcli.core.errors import refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, unwatched
 from lexcli.experiments.comparison import Comparison, pair_up
@@ -17,12 +17,6 @@ def listed(names: Names) -> list[str]:
     """Names given one by one, or with commas between them."""
     parts = [names] if isinstance(names, str) else names or ()
     return [name.strip() for part in parts for name in part.split(",") if name.strip()]
-
-
-def refuse_unused(reason: str, **options: object) -> None:
-    for name, value in options.items():
-        if value is not None and value is not False and value != []:
-            raise SettingError(name, reason)
 
 
 def compare(

@@ -15,7 +15,7 @@ from lexcli.core.arrays import Bits, Integers
 from lexcli.core.errors import InputError
 from lexcli.core.hashing import scramble
 from lexcli.core.seeds import SEED_LIMIT, resolve_seed, stable_hash
-from lexcli.core.settings import Number, Settings, Value, lookup, parameters
+from lexcli.core.settings import Number, Settings, Value, flag, lookup, parameters
 from lexcli.core.table import Table
 from lexcli.experiments.grids import parse_values
 from lexcli.experiments.presets import Preset
@@ -143,7 +143,7 @@ def plan_sweep(
     repeats = RUNS.check(RUNS.default if runs is None else runs)
     count = repeats * math.prod(map(len, values.values()))
     if count > MOST_RUNS:
-        factors = [f"{len(v):,} of {name}" for name, v in values.items() if len(v) > 1]
+        factors = [f"{len(v):,} of {flag(name)}" for name, v in values.items() if len(v) > 1]
         raise InputError(
             f"{' × '.join([*factors, f'{repeats:,} runs'])} is past the limit of {MOST_RUNS:,} runs"
             " in a sweep; split it up"

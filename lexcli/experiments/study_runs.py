@@ -131,7 +131,6 @@ def plan_study(
             experiments.append(Experiment(pair, str(game or fixed["env"]), pair.name, plan))
     if max(len(experiment.plan) for experiment in experiments) > MOST_RUNS_SUMMARISED:
         raise SettingError("runs", f"makes a sweep of over {MOST_RUNS_SUMMARISED:,} runs")
-    check_playable(plan.values["engine"], plan.values["env"][0])
     experiments = [
         replace(e, plan=replace(e.plan, seed_was_given=seed is not None)) for e in experiments
     ]
@@ -169,6 +168,9 @@ def run_study(
     progress: Progress = unwatched,
 ) -> Comparison:
     """Make the runs that `runs_dir` lacks. Progress is in estimated seconds of work."""
+    if cluster is None:
+        agents = planned.experiments[-1].plan.values
+        check_playable(agents["engine"], agents["env"][0])
     with ExitStack() as stack:
         files = {} if runs_dir is None else _open_files(planned, runs_dir, overwrite, stack)
         plans = planned.sweeps | {name: file.plan for name, file in files.items()}

@@ -28,7 +28,7 @@ class Summary:
             self.swept = None
         self.grouping = [n for n in plan.axes if n != self.swept and len(set(plan.values[n])) > 1]
         self.measures = [n for n, kind in plan.system.measures.items() if kind is float]
-        self.measures = [name for name in self.measures if name != "probability"]
+        self.measures = [name for name in self.measures if not name.startswith("probability")]
         spread = np.unique(np.linspace(0, len(plan) - 1, _TRACES_KEPT).astype(np.int64))
         self.traces = {seed: Table({}) for seed in plan.at(spread)["seed"].tolist()}
         self._parts: list[Columns] = []

@@ -1,19 +1,23 @@
 """Run a sweep and get its rows, with or without a file that keeps them."""
 
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lexcli.core.errors import InputError, SettingError
+from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.table import Table
+from lexcli.experiments.filex import Filex
 from lexcli.experiments.plan import Plan, plan_sweep
 from lexcli.experiments.presets import FILEX_PRESETS, TRAIN_PRESETS, Preset
 from lexcli.experiments.result_file import ResultFile, open_results
 from lexcli.experiments.runner import run_plan
 from lexcli.experiments.system import System, choose_detail
+from lexcli.experiments.training import Training, check_playable
+from lexcli.experiments.training_files import prepare_destinations
 from lexcli.experiments.writing import check_writable
 
 
@@ -54,18 +58,6 @@ def note_stored(stored: int, planned: int, place: Path) -> None:
         notes.info("%s of the %s runs are already in %s.", f"{stored:,}", f"{planned:,}", place)
 
 
-def make_system(name: str, **recorded: Any) -> System:
-    if name == "filex":
-        from lexcli.experiments.filex import Filex
-
-        return Filex(**recorded)
-    if name == "train":
-        from lexcli.experiments.training import Training
-
-        return Training(**recorded)
-    raise InputError(f"a sweep is of 'filex' or 'train', not {name!r}")
-
-
 def sweep(
     system: str = "filex",
     /,
@@ -76,9 +68,11 @@ def sweep(
     lexicon: bool = False,
     trace: bool = False,
     exact: bool = False,
+    save: PathLike | None = None,
+    messages: PathLike | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
-    output: str | os.PathLike[str] | None = None,
+    output: PathLike | None = None,
     overwrite: bool = False,
     progress: Progress = unwatched,
     **settings: object,
@@ -88,14 +82,32 @@ def sweep(
     Each setting is a value, a collection of values, or text such as "1:1000:200". With `output`,
     rows are kept in that CSV file as they finish, and the same call carries on from it.
     """
-    if exact and system != "filex":
-        raise SettingError("exact", "only FiLex has an exact result")
     detail = choose_detail(lexicon, trace)
-    runner = make_system(system, detail=detail, **({"exact": True} if exact else {}))
+    if system == "filex":
+        refuse_unused("is for training", save=save, messages=messages)
+    elif system == "train":
+        refuse_unused("is for FiLex", exact=exact)
+    else:
+        raise InputError(f"a sweep is of 'filex' or 'train', not {system!r}")
+    runner = Filex(detail, exact=exact) if system == "filex" else Training(detail)
     plan = plan_sweep(runner, settings, preset=find_preset(runner, preset), runs=runs, seed=seed)
+    if system == "train":
+        places = prepare_destinations(
+            save=save,
+            messages=messages,
+            several=len(plan) > 1,
+            overwrite=overwrite,
+            resuming=output is not None and Path(output).exists(),
+            taken=[] if output is None else [Path(output)],
+        )
+        plan = replace(plan, system=Training(detail, destinations=places))
+        if cluster is None:
+            check_playable(plan.values["engine"], plan.values["env"][0])
     where: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "progress": progress}
     if output is None:
         return Table.join(stream_rows(plan, **where))
+    if Path(output).suffix.lower() != ".csv":
+        raise SettingError("output", f"{output} must end in .csv")
     check_writable("output", Path(output))
     with open_results(Path(output), plan, overwrite) as results:
         return Table.join(stream_rows(results.plan, results, **where))

@@ -10,6 +10,7 @@ from lexcli.cli.command import command
 from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeptRuns, Running
+from lexcli.core.errors import refuse_unused
 from lexcli.emergent.settings import TrainSettings
 from lexcli.experiments.studies import COUNTERPARTS, STUDIES
 
@@ -74,7 +75,7 @@ def compare(
     if running.dry_run:
         from lexcli.cli.sweeping import list_runs
 
-        api.refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
+        refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
         planned = api.plan_study(study or "paper", given, **chosen)
         list_runs(planned.rows(), len(planned), output)
         return
