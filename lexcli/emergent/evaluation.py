@@ -78,11 +78,11 @@ class Evaluation:
     @property
     def lexicon(self) -> Floats:
         """Each word's share of the steps."""
-        return np.divide(self.counts, self.counts.sum(), dtype=np.float64)
+        return self.counts / int(self.counts.sum())
 
     @property
     def lexicon_argmax(self) -> Floats:
-        return np.divide(self.counts_argmax, self.counts_argmax.sum(), dtype=np.float64)
+        return self.counts_argmax / int(self.counts_argmax.sum())
 
     @property
     def entropy(self) -> float:

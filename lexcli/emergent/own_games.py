@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.spaces import Box, Discrete
-from gymnasium.wrappers import TimeLimit, TransformAction
+from gymnasium.wrappers import TransformAction
 
 from lexcli.core.arrays import Floats, Integers, Singles
 from lexcli.core.errors import SettingError
@@ -35,9 +36,11 @@ def make_environment(name: str) -> Environment:
         _import_source(source)
     try:
         environment = gymnasium.make(identifier)
-    except gymnasium.error.Error as error:
+    except gymnasium.error.UnregisteredEnv as error:
         hint = f"{source} must register it" if source else "Name your own as MODULE:ID"
         raise SettingError("env", f"cannot make {identifier!r}: {error} {hint}.") from None
+    except Exception as error:
+        raise SettingError("env", f"cannot make {identifier!r}: {error!r}") from error
     seen, actions = environment.observation_space, environment.action_space
     if not _is_vector(seen):
         problem = f"observations must be a vector (a Box of one dimension), not {seen}"
@@ -103,11 +106,13 @@ class _EnvironmentWorlds:
 
     capacity = 8
 
-    def __init__(self, environments: list[Environment], seed: int) -> None:
-        self._environments = environments
+    def __init__(self, name: str, environments: list[Environment], seed: int) -> None:
+        self._name, self._environments = name, environments
+        self._has_limit = bool(getattr(environments[0].spec, "max_episode_steps", None))
         self._seeds = np.random.default_rng(seed)
 
     def reset(self, count: int) -> None:
+        self._steps = 0
         seeds = self._seeds.integers(2**31, size=count).tolist()
         pairs = zip(self._environments, seeds, strict=False)
         self.observations = np.array([each.reset(seed=seed)[0] for each, seed in pairs], np.float32)
@@ -127,18 +132,19 @@ class _EnvironmentWorlds:
                 standings[row] = ENDED if won is None else WON if won else LOST
         if not (np.isfinite(self.observations).all() and np.isfinite(rewards).all()):
             raise SettingError("env", "gave an observation or a reward that is not a finite number")
+        self._steps += 1
+        if self._steps == LONGEST_EPISODE and not self._has_limit and PLAYING in standings:
+            _warn_of_endless_episodes(self._name)
+            standings[standings == PLAYING] = ENDED
         return rewards, standings
 
 
-class _Limited(TimeLimit[Any, Any]):
-    """Cuts off episodes that would never end, and says so."""
-
-    def step(self, action: Any) -> Any:
-        result = super().step(action)
-        self.was_cut = self.was_cut or self._elapsed_steps == LONGEST_EPISODE
-        return result
-
-    was_cut = False
+@cache
+def _warn_of_endless_episodes(name: str) -> None:
+    notes.warning(
+        f"Episodes of {name} were cut off after {LONGEST_EPISODE:,} steps."
+        " Register it with max_episode_steps to set your own limit."
+    )
 
 
 @contextmanager
@@ -151,11 +157,4 @@ def open_worlds(
         ]
         if interface_of(copies[0]) != interface:
             raise SettingError("env", f"{name} has other spaces than these agents were trained on")
-        if copies[0].spec is None or copies[0].spec.max_episode_steps is None:
-            copies = [_Limited(each, LONGEST_EPISODE) for each in copies]
-        yield _EnvironmentWorlds(copies, seed)
-        if any(isinstance(each, _Limited) and each.was_cut for each in copies):
-            notes.warning(
-                f"Episodes were cut off after {LONGEST_EPISODE:,} steps."
-                " Register the environment with max_episode_steps to set your own limit."
-            )
+        yield _EnvironmentWorlds(name, copies, seed)

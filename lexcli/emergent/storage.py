@@ -23,7 +23,8 @@ FORMAT, VERSION = "lexcli agents", 1
 
 _LARGEST_ARCHIVE = 2**28
 # What zipfile, numpy and json raise on a file that is damaged, or is something else.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError)
+_DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError)
+_DAMAGED_CONTENT = (KeyError, TypeError, ValueError, OverflowError)
 
 
 def write_messages(path: Path, messages: Iterable[list[int]]) -> None:
@@ -50,21 +51,21 @@ def read_agents(path: Path) -> Agents:
     """The agents in a file. Reading runs no code, and imports no environment."""
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            if sum(entry.file_size for entry in archive.zip.infolist()) > _LARGEST_ARCHIVE:
-                raise ValueError
             return _unpack(archive)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     except InputError as error:
         problem = f"has a bad setting, {error}" if isinstance(error, SettingError) else error
         raise InputError(f"{path} {problem}") from None
-    except (*_DAMAGE, MemoryError):
+    except _DAMAGED_ARCHIVE + _DAMAGED_CONTENT:
         raise InputError(
             f"{path} is damaged or does not hold agents; name a file that train --save wrote"
         ) from None
 
 
 def _unpack(archive: Any) -> Agents:
+    if sum(entry.file_size for entry in archive.zip.infolist()) > _LARGEST_ARCHIVE:
+        raise ValueError
     about = json.loads(str(archive["about"]))
     if about["format"] != FORMAT:
         raise ValueError

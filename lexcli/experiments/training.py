@@ -18,16 +18,19 @@ from lexcli.experiments.system import Columns, Measured, System
 from lexcli.experiments.training_files import Destination, PathLike, prepare_destinations
 
 if TYPE_CHECKING:
-    from lexcli.emergent.agents import Agents
     from lexcli.emergent.run import Snapshot, TrainRun
 
 
 SNAPSHOTS = 30
 """The most moments before the end at which a trace or a learning curve evaluates the agents."""
 CURVE_EPISODES = 300
-"""Episodes at each of them for a curve that is only looked at. A trace plays the full number."""
 
 _UNFINISHED = "training"  # The status of a trace's rows before the last.
+
+
+def curve_episodes(settings: TrainSettings) -> int:
+    """Episodes for each point of a curve that is only looked at. A trace plays the full number."""
+    return min(max(settings.episodes // 10, 10), CURVE_EPISODES)
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Training(System):
                     seed,
                     within_run,
                     snapshots=SNAPSHOTS if tracing or self.watched else 0,
-                    snapshot_episodes=None if tracing else CURVE_EPISODES,
+                    snapshot_episodes=None if tracing else curve_episodes(settings),
                 )
             )
         rows = [self.record(run) for run in finished]
@@ -155,7 +158,7 @@ def load_agents(
     from lexcli.emergent.run import replay
     from lexcli.emergent.storage import read_agents
 
-    agents: Agents = read_agents(Path(path).expanduser())
+    agents = read_agents(Path(path).expanduser())
     trained_on = agents.settings.env
     if trained_on is None and env is not None:
         raise SettingError("env", f"does not apply: {path} holds agents of {agents.settings.game}")

@@ -66,12 +66,11 @@ def learn(
     game = built_in(settings.game)
     learner = new_learner(settings, seed)
     clock, capacity = learner.clock, settings.buffer_size
-    # Adam costs about as much as sixteen more rows, and the small layers as sixteen more words.
-    moves = max(1, _SLICE // ((min(settings.batch_size, capacity) + 16) * (settings.size + 16)))
+    effort = 1 + _SLICE // (settings.size + 16)  # The small layers cost as much as 16 words.
     views = named_views(learner.network.weights, settings, game.interface)
     for stop in stops:
         while clock[ROLLOUTS] < stop:
-            finite = advance(learner, *pointers(game), stop, moves)
+            finite = advance(learner, *pointers(game), stop, effort)
             steps = int(clock[ROLLOUTS] * capacity + clock[PLAYED])
             if not finite:
                 raise Diverged(steps)

@@ -112,7 +112,7 @@ def _layers(settings: TrainSettings, interface: Interface) -> Layers:
 
 def named_views(layers: Layers, settings: TrainSettings, interface: Interface) -> Weights:
     """The unpadded parts of `layers`, in the names and shapes of `Agents.weights`."""
-    views = {}
+    views: dict[str, Singles] = {}
     for name, (outputs, inputs) in layer_shapes(settings, interface).items():
         layer = getattr(layers, name)
         if name.endswith("_head"):

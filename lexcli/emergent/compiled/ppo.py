@@ -20,6 +20,8 @@ from lexcli.emergent.game import PLAYING
 ROLLOUTS, PLAYED, EPOCH, LEARNT, UPDATES = range(5)
 """The clock: buffers done with; steps in this one; its epoch; rows of that epoch; Adam's steps."""
 
+_ROWS_PER_STEP, _ROWS_PER_UPDATE = 2, 10  # What play and Adam cost, in rows of a minibatch.
+
 
 class Hyperparameters(NamedTuple):
     learning_rate: float
@@ -155,9 +157,9 @@ def advance(
     reset: Callable[[Floats, Singles, Bits], None],
     play: Callable[[Floats, Singles, Singles], tuple[float, int]],
     rollouts: int,
-    moves: int,
+    effort: int,
 ) -> bool:
-    """Train until `rollouts` are done, or for `moves` steps of play and minibatches if sooner.
+    """Train until `rollouts` are done, or until the work of about `effort` rows is spent.
 
     The game's rules come as function pointers, so that numba caches one kernel for all games.
     Returns False if training diverged.
@@ -165,9 +167,7 @@ def advance(
     settings, network, slopes, moments, buffer, episode, generator, clock, loss = learner
     capacity = len(buffer.rewards)
     refresh(network)
-    for _ in range(moves):
-        if clock[ROLLOUTS] >= rollouts:
-            break
+    while effort > 0 and clock[ROLLOUTS] < rollouts:
         step = clock[PLAYED]
         if step < capacity:
             _look(network, episode, generator)
@@ -183,6 +183,7 @@ def advance(
             buffer.rewards[step], buffer.ended[step] = reward, standing != PLAYING
             if standing != PLAYING:
                 reset(episode.state, episode.observation, generator)
+            effort -= _ROWS_PER_STEP
             clock[PLAYED] += 1
             if clock[PLAYED] == capacity:
                 _look(network, episode, generator)
@@ -195,6 +196,7 @@ def advance(
             _shuffle(buffer.order, generator)
         end = min(first + settings.batch_size, capacity)
         loss[0] = _learn(learner, first, end)
+        effort -= end - first + _ROWS_PER_UPDATE
         clock[UPDATES] += 1
         if not adam_step(
             network.weights.whole,
