@@ -18,8 +18,8 @@ EVERY_LEVEL_TO = 50
 LADDER = (60, 70, 80, 100, 125, 150, 200, 250, 300, 400, 500, 750, 1000, 1500)
 HOT, COLD = 0.3, 0.01
 SWEEPS = 40
-LEVEL_CELLS = 3e7
-MOST_ATTEMPTS = 12
+LEVEL_CELLS = 1e8
+FEWEST_SWEEPS, MOST_SWEEPS = 3, 500
 SLICE_CELLS = 2**26
 
 
@@ -65,7 +65,7 @@ class _Search:
     effort: float
 
     def best(self, classes: int, progress: Progress) -> Integers:
-        """Polish the dendrogram's level, then anneal it again and again, keeping the best."""
+        """Anneal the dendrogram's level again and again, keeping the best."""
         size = len(self.counts)
         random = np.random.default_rng(derive_seed(self.seed, "classes", classes))
         best = self.dendrogram.level(classes)
@@ -73,9 +73,9 @@ class _Search:
             return best
         # Short searches are repeated, and long ones cut down, to spend about as much on each level.
         cost = min(len(self.neighbours.symbols), 2 * size * classes) * (classes + 16)
-        sweeps = self.effort * np.clip(LEVEL_CELLS / cost, SWEEPS / 2, SWEEPS * MOST_ATTEMPTS)
+        sweeps = self.effort * np.clip(LEVEL_CELLS / cost, FEWEST_SWEEPS, MOST_SWEEPS)
         attempts = int(np.ceil(sweeps / (SWEEPS * max(self.effort, 1) ** 0.5)))
-        best, most = self._anneal(best, np.zeros(0), random, progress)
+        most = kept_information(self.counts, best)
         for attempt in range(attempts):
             hottest = HOT if attempt == 0 else COLD * (3 * HOT / COLD) ** random.uniform(0.5, 1)
             schedule = np.geomspace(hottest, COLD, int(np.ceil(sweeps / attempts)))
@@ -87,7 +87,7 @@ class _Search:
     def _anneal(
         self, start: Integers, schedule: Floats, random: np.random.Generator, progress: Progress
     ) -> tuple[Integers, float]:
-        """A sweep at each temperature, then sweeps at zero until nothing moves."""
+        """A sweep at each temperature, then as many at zero, or until nothing moves."""
         state = Classes.of(start.astype(np.int16), merged(self.counts, start))
         generator = random.integers(2**63, size=1, dtype=np.uint64)
         size = len(start)
@@ -103,8 +103,9 @@ class _Search:
             return moved
 
         sweep(schedule)
-        while sweep(np.zeros(1)):
-            pass
+        for _ in range(len(schedule)):
+            if not sweep(np.zeros(1)):
+                break
         return state.labels.astype(np.int64), mutual_information(state.cells[0])
 
 

@@ -15,16 +15,18 @@ from lexcli.core.kernels import kernel
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.workers import map_threads
 from lexcli.maxent.counts import Windows
-from lexcli.maxent.solver import TOLERANCE, Solution, minimise
+from lexcli.maxent.solver import Solution, minimise
 
 SLICE_CELLS = 2**26
+TOLERANCE = 1e-4
+"""Ten times tighter takes twice the steps, and changes KL and held-out bits by under 1e-5."""
 
 
 @kernel(fastmath={"reassoc", "contract"})
 def _add_flows(
     bounds: Integers,
-    contexts: NDArray[np.int16],
-    symbols: NDArray[np.int16],
+    contexts: NDArray[np.uint16],
+    symbols: NDArray[np.uint16],
     shares: Floats,
     weights: Floats,
     inflow: Floats,
@@ -39,13 +41,13 @@ def _add_flows(
     others, _, size = weights.shape
     ease = np.empty(size)
     for group in range(len(bounds) - 1):
-        first, second = weights[0, contexts[group, 0]], weights[-1, contexts[group, -1]]
+        context = contexts[group, 0]
         for symbol in range(size):
-            ease[symbol] = first[symbol] * second[symbol] if others > 1 else first[symbol]
-        for other in range(1, others - 1):
-            row = weights[other, contexts[group, other]]
+            ease[symbol] = weights[0, context, symbol]
+        for other in range(1, others):
+            context = contexts[group, other]
             for symbol in range(size):
-                ease[symbol] *= row[symbol]
+                ease[symbol] *= weights[other, context, symbol]
         total_ease = 0.0
         for symbol in range(size):
             total_ease += ease[symbol]
@@ -56,9 +58,9 @@ def _add_flows(
             for other in range(others):
                 outflow[other, contexts[group, other], symbols[window]] += push * total_ease
         for other in range(others):
-            row = inflow[other, contexts[group, other]]
+            context = contexts[group, other]
             for symbol in range(size):
-                row[symbol] += total_push * ease[symbol]
+                inflow[other, context, symbol] += total_push * ease[symbol]
 
 
 class _Position:
@@ -69,8 +71,8 @@ class _Position:
         codes = np.ravel_multi_index(tuple(others.T), (windows.size,) * others.shape[1])
         order = np.argsort(codes, kind="stable")
         self.bounds = np.flatnonzero(np.diff(codes[order], prepend=-1, append=-1))
-        self.contexts = others[order[self.bounds[:-1]]].astype(np.int16)
-        self.symbols = windows.states[order, position].astype(np.int16)
+        self.contexts = others[order[self.bounds[:-1]]].astype(np.uint16)
+        self.symbols = windows.states[order, position].astype(np.uint16)
         self.shares = windows.counts[order] / windows.counts.sum()
         self.tables = [
             (table, pair[0] == position)
