@@ -1,6 +1,6 @@
 """The maximum-entropy grammar of a corpus, at any level of coarse-graining."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -38,6 +38,8 @@ from lexcli.maxent.model import Model
 from lexcli.maxent.partitions import merged
 from lexcli.maxent.settings import SENTENCES, GrammarSettings
 
+BLOCK_CLASSES = 40
+
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
@@ -48,7 +50,7 @@ class Pairs:
     coupling: Floats
     """The pure interaction in bits: negative where the classes attract."""
 
-    @property
+    @cached_property
     def energy(self) -> Floats:
         return 0 - np.log2(self.probability)
 
@@ -109,21 +111,27 @@ class Grammar:
     @cached_property
     def rows(self) -> Table:
         """A row for each pair of classes, and in longer windows for every two positions."""
-        size, tables = len(self.names), []
+        return Table.join(self.row_blocks())
+
+    def row_blocks(self) -> Iterator[Table]:
+        """`rows` a few at a time, since a large vocabulary has millions."""
+        size = len(self.names)
         for (first, second), pairs in self.pairs.items():
-            columns = {
-                "first": np.array(self.names, object).repeat(size).tolist(),
-                "second": self.names * size,
-                "count": pairs.count.astype(int).ravel().tolist(),
-                "probability": pairs.probability.ravel().tolist(),
-                "energy": pairs.energy.ravel().tolist(),
-                "coupling": pairs.coupling.ravel().tolist(),
-            }
-            if self.model.width > 2:
-                columns["first_position"] = [first] * size**2
-                columns["second_position"] = [second] * size**2
-            tables.append(self._table(columns))
-        return tables[0] if len(tables) == 1 else Table.join(tables)
+            for start in range(0, size, BLOCK_CLASSES):
+                block = slice(start, start + BLOCK_CLASSES)
+                names = self.names[block]
+                columns: dict[str, Any] = {
+                    "first": [name for name in names for _ in range(size)],
+                    "second": self.names * len(names),
+                    "count": pairs.count[block].astype(int).ravel().tolist(),
+                    "probability": pairs.probability[block].ravel().tolist(),
+                    "energy": pairs.energy[block].ravel().tolist(),
+                    "coupling": pairs.coupling[block].ravel().tolist(),
+                }
+                if self.model.width > 2:
+                    columns["first_position"] = [first] * size * len(names)
+                    columns["second_position"] = [second] * size * len(names)
+                yield self._table(columns)
 
     @cached_property
     def summary(self) -> Table:

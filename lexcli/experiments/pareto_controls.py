@@ -9,6 +9,7 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads
 from lexcli.experiments.grammar_hierarchy import Hierarchy
+from lexcli.maxent.blas import single_threaded
 from lexcli.maxent.controls import Shuffler, markov_counts, p_value
 from lexcli.maxent.counts import mutual_information, smoothed
 from lexcli.maxent.fronts import Points, bend, place_levels, place_merged
@@ -35,6 +36,10 @@ class Straightness:
     @property
     def p_markov(self) -> float:
         return p_value(-self.bend, -self.markov)
+
+    def more_bent(self, level: float) -> bool:
+        """Whether the front is less straight than both kinds of control, at this level."""
+        return all(p_value(self.bend, bends) <= level for bends in (self.shuffled, self.markov))
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +87,8 @@ def run_controls(
         fronts.append(front(markov_counts(counts, chain_seed), chain_seed, check))
         return mutual_information(shuffled), fronts
 
-    outcomes = map_threads(control, range(settings.shuffles), hierarchy.jobs, progress)
+    with single_threaded():
+        outcomes = map_threads(control, range(settings.shuffles), hierarchy.jobs, progress)
     straightness = None
     if with_fronts:
         own = (

@@ -42,12 +42,13 @@ def _describe_straightness(straightness: Straightness, method: str) -> str:
     def usual(bends: Floats) -> str:
         return "{:.3f} to {:.3f}".format(*np.quantile(bends, [SIGNIFICANCE, 1 - SIGNIFICANCE]))
 
-    apart = max(straightness.p_shuffled, straightness.p_markov) <= SIGNIFICANCE
-    opening = (
-        "This front is straighter than both controls, which alone does not show criticality"
-        if apart
-        else "Straightness does not set this corpus apart from both controls"
-    )
+    straighter = [p <= SIGNIFICANCE for p in (straightness.p_shuffled, straightness.p_markov)]
+    opening = "Straightness does not set this corpus apart from "
+    opening += "random chains" if straighter[0] else "shuffles" if straighter[1] else "the controls"
+    if all(straighter):
+        opening = "This front is straighter than both controls, which does not show criticality"
+    elif straightness.more_bent(SIGNIFICANCE):
+        opening = "This front is less straight than both controls"
     return (
         f"{opening}: the {'searched' if method == 'search' else method} front strays "
         f"{straightness.bend:.3f} from its chord, where most shuffles stray "

@@ -15,8 +15,9 @@ from lexcli.maxent.fronts import Points
 
 FIRST_ORDER, SECOND_ORDER, STRAIGHT = "first-order", "second-order", "straight"
 
-LEAST_DEPTH = 0.01
-LEAST_TURN = 10.0
+# Smaller cavities and corners come and go with the seed of the search.
+LEAST_DEPTH = 0.02
+LEAST_TURN = 15.0
 """Degrees."""
 CORNER_REACH = 0.02
 LEAST_LENGTH = 0.25
@@ -134,7 +135,7 @@ def _cavities(shape: Points, hull: Integers) -> Iterator[Integers]:
             span = span[[0, 2]]
             if _length(inside) < max(5 * usual_step, LEAST_LENGTH):
                 continue
-        if _depth(shape[span]) >= max(LEAST_DEPTH, MOST_WOBBLE * _length(inside)):
+        if _depth(shape[span]) >= LEAST_DEPTH:
             yield span
 
 

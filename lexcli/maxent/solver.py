@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexcli.core.arrays import Floats
+from lexcli.maxent.blas import single_threaded
 
 Objective = Callable[[Floats], tuple[float, Floats]]
 """From couplings to the objective's value and its gradient."""
@@ -37,12 +38,13 @@ def minimise(
         value, gradient = objective(start + scale * offset)
         return value, gradient * scale
 
-    result = minimize(
-        scaled,
-        np.zeros_like(start),
-        jac=True,
-        method="L-BFGS-B",
-        options={"maxiter": MOST_ITERATIONS, "gtol": tolerance, "ftol": 0, "maxcor": 6},
-    )
+    with single_threaded():
+        result = minimize(
+            scaled,
+            np.zeros_like(start),
+            jac=True,
+            method="L-BFGS-B",
+            options={"maxiter": MOST_ITERATIONS, "gtol": tolerance, "ftol": 0, "maxcor": 6},
+        )
     converged = bool(np.abs(result.jac).max() <= tolerance)
     return Solution(start + scale * result.x, converged, result.nit)

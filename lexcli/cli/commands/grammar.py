@@ -99,7 +99,11 @@ def grammar(
 
     if partitions.save_partition:
         fitted[0].save_partition(partitions.save_partition)
-    tables = (each.spins if spins else each.tree if tree else each.rows for each in fitted)
+    tables = (
+        table
+        for each in fitted
+        for table in ([each.spins] if spins else [each.tree] if tree else each.row_blocks())
+    )
     output.emit(
         listed or (tables if wants_rows(output) else ()),
         lambda: grammar_view(
