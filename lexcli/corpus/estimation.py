@@ -17,6 +17,7 @@ LEAST_LINES = 4
 
 _MOST_GROUPS = 500
 _BATCH = 10
+_BITS = 32
 _TERMS_SUMMED = 2000
 
 
@@ -65,7 +66,7 @@ def margin_from_lines(corpus: Corpus, seed: int, progress: Progress) -> float | 
 
     def halves() -> Iterator[Integers]:
         chosen = np.tile(np.arange(groups) < groups // 2, (_BATCH, 1))
-        return iter((table @ random.permuted(chosen, axis=1).T.astype(np.int64)).T)
+        return iter((table @ random.permuted(chosen, axis=1).T.astype(np.int64)).T.copy())
 
     return _margin(halves, groups, progress)
 
@@ -75,7 +76,15 @@ def margin_from_counts(counts: Integers, seed: int, progress: Progress) -> float
     random, tokens = np.random.default_rng(seed), int(counts.sum())
     if tokens < LEAST_LINES:
         return None
-    return _margin(lambda: (random.binomial(counts, 0.5) for _ in range(_BATCH)), tokens, progress)
+    # For the many small counts, a random bit for each token is far cheaper than a binomial draw.
+    large, masks = counts[counts > _BITS], (1 << counts[counts <= _BITS]) - 1
+
+    def halves() -> Iterator[Integers]:
+        for _ in range(_BATCH):
+            bits = random.integers(1 << _BITS, size=len(masks)) & masks
+            yield np.append(random.binomial(large, 0.5), np.bitwise_count(bits))
+
+    return _margin(halves, tokens, progress)
 
 
 def _margin(halves: Callable[[], Iterator[Integers]], units: int, progress: Progress) -> float:

@@ -1,6 +1,7 @@
 """The formats with a sentence on each line: tagged text, tokens and JSON Lines."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -83,10 +84,14 @@ def _whole_number(written: str) -> str | None:
     return str(int(float(written))) if float(written).is_integer() else None
 
 
+_PLAIN_ARRAYS = re.compile(r"(?:\[[0-9]++(?:, ?+[0-9]++)*+\]\n)*+")
+_UNBRACKET = str.maketrans("[],", "   ")
 _parse = json.JSONDecoder(parse_int=str, parse_float=_whole_number).decode
 
 
 def _split_arrays(text: str) -> list[str]:
+    if _PLAIN_ARRAYS.fullmatch(text):  # The usual case needs no list made for each line.
+        return _split_lines(text.translate(_UNBRACKET))
     lines = list(filter(str.strip, text.split("\n")))
     # One call parses every line. A mark after each proves that the line was one whole value.
     try:

@@ -1,5 +1,6 @@
 """Raw text: its words in any language, or its parts of speech in English."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -15,6 +16,8 @@ from lexcli.corpus.spelling import plain, spell_word, split_words
 
 if TYPE_CHECKING:
     from lexcli.corpus.english.tagging import Tagger
+
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # Left in text saved from a terminal.
 
 
 def prose_reader(symbols: str, inventory: Inventory) -> Reader:
@@ -32,7 +35,7 @@ def prose_reader(symbols: str, inventory: Inventory) -> Reader:
         return Tagger()
 
     def read(blocks: Iterable[Block]) -> Iterator[Codes]:
-        cleaned = (replace(block, text=plain(block.text)) for block in blocks)
+        cleaned = (replace(block, text=plain(_COLOUR.sub("", block.text))) for block in blocks)
         first = next((block for block in cleaned if block.text.strip()), None)
         if first is None:
             return iter(())

@@ -22,7 +22,7 @@ _COUNT_NAMES = ("count", "counts", "frequency", "freq", "occurrences", "n")
 _WORD_NAMES = ("word", "words", "token", "type", "symbol", "form", "term", "lemma")
 _ROWS_TO_JUDGE = 30
 _WHOLE = re.compile(r"(\d{1,16})([.,]0{1,2}|[.,]0{4,})?")
-_SCIENTIFIC = re.compile(r"\d\.\d{15,20}e\+\d\d")  # As numpy.savetxt writes, with nothing lost.
+_SCIENTIFIC = re.compile(r"\d\.(\d{1,30})[eE]\+(\d\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(([\s'])\d{3}(\2\d{3})*|([.,])\d{3}(\4\d{3})+)")
 _NUMERIC = re.compile(r"[-+]?\d[\d\s.,'%]*([eE][-+]?\d+)?")
 
@@ -36,11 +36,14 @@ def read_counts(path: str, encoding: str | None, advance: Callable[[int], None])
         head = list(islice(rows, _ROWS_TO_JUDGE))
         first, word_column, count_column = _find_columns(head, name)
         counts: Counter[str] = Counter()
-        width, word, count = len(head[first][1]), "", 0
+        width = max(word_column + 1, count_column + 1, len(head[max(first - 1, 0)][1]))
+        word, count, unnamed = "", 0, 0
         for line, cells in chain(head[first:], rows):
             try:
                 if len(cells) <= max(word_column, count_column) or any(cells[width:]):
-                    raise ValueError(f"the table has {width} columns, but this row {len(cells)}")
+                    raise ValueError(
+                        f"the table has {width} columns, but this row has {len(cells)}"
+                    )
                 if len(counts) > WORD_LIMIT:
                     raise ValueError(f"over the limit of {WORD_LIMIT:,} distinct words")
                 word = unicodedata.normalize("NFC", unescape_cell(cells[word_column]))
@@ -48,16 +51,17 @@ def read_counts(path: str, encoding: str | None, advance: Callable[[int], None])
             except ValueError as problem:
                 raise InputError(f"{name}, line {line}: {problem}. Mend or remove it") from None
             counts[word] += count
+            unnamed = unnamed or (0 if word else line)
     if (
         word.lower().rstrip(":") in ("", "total", "sum", "grand total")
         and counts.total() == 2 * count
     ):
         counts[word] -= count  # The last row is a spreadsheet's total.
     if counts[""]:
-        raise InputError(f"{name} has a count with no word beside it. Mend or remove that row")
+        raise InputError(f"{name}, line {unnamed}: a count has no word. Mend or remove it")
     if counts.total() > TOKEN_LIMIT:
         raise InputError(f"{name} is over the limit of {TOKEN_LIMIT:.0e} tokens. Check its counts")
-    return counts
+    return +counts
 
 
 def _rows(lines: Iterator[str], name: str) -> tuple[str, Iterator[Cells]]:
@@ -130,7 +134,8 @@ def _find_columns(head: list[Cells], name: str) -> tuple[int, int, int]:
 def _count(cell: str, delimiter: str) -> int:
     if whole := _WHOLE.fullmatch(cell):
         return int(whole[1])
-    if _SCIENTIFIC.fullmatch(cell) and float(cell).is_integer():
+    power = _SCIENTIFIC.fullmatch(cell)
+    if power and len(power[1]) >= int(power[2]) and float(cell).is_integer():  # No digit is lost.
         return int(float(cell))
     # Where commas also separate the columns, 1,234 is not a decimal.
     if _GROUPED.fullmatch(cell) or (delimiter == "," and re.fullmatch(r"[1-9]\d?\d?,\d{3}", cell)):

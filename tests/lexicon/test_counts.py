@@ -22,6 +22,7 @@ def counted(folder, text, encoding="utf-8"):
     [
         "word,count\nthe,1200\nNA,7\n",
         "the\t1200\nNA\t7",
+        "the,1.200e+03\nNA,7",
         "   1200 the\n      7 NA\n",
         "Wort;Anzahl\r\nthe;1 200\r\n;\r\nNA;7,0\r\n",
         'My words,\n,\nWord,Frequency\nthe,"1,200"\nNA,7\nTotal,"1,207"\n',
@@ -41,6 +42,9 @@ def test_tables_as_people_save_them(tmp_path, text, encoding):
         ("word,count\na,1\nb,-2\n", "line 3: the count"),
         ("a,many\nb,1\nc,\n", "line 3: the count"),
         ("word,count\na,1\nb,1,200\n", "line 3: the table has 2 columns"),
+        ("word,count\nb,1,200\n", "line 2: the table has 2 columns"),
+        ("word,count\nb,1.2E+07\n", "line 2: the count"),
+        ("word,count\n,1\nb,2\n", "line 2: a count has no word"),
         ("0,5\n1,7\n", "both columns hold numbers"),
         ("1,2,3\n4,5,6\n", "not a table of word counts"),
         ("word,count\na,0\n", "no word with a count"),

@@ -72,6 +72,13 @@ def test_the_correction_removes_most_of_the_bias():
     assert abs(np.mean([*map(corrected_entropy, samples)]) - truth) < abs(plain) / 4
 
 
+def test_halves_of_tokens_give_the_textbook_standard_error():
+    counts = np.repeat([20, 30, 400], [30, 30, 3])
+    shares = counts / counts.sum()
+    error = math.sqrt(np.cov(np.log2(shares), aweights=shares, ddof=0) / counts.sum())
+    assert margin_from_counts(counts, 1, unwatched) == pytest.approx(1.96 * error, rel=0.15)
+
+
 def test_the_interval_covers_when_a_line_repeats_its_word():
     """Resampling tokens would make it half as wide, and miss far too often."""
     random, shares = np.random.default_rng(2), np.array([8, 4, 2, 1, 1]) / 16

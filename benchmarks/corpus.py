@@ -1,0 +1,90 @@
+"""Reading corpora, and tagging beside plain NLTK. Run: python -m benchmarks.corpus"""
+
+import json
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import LEXCLI, SHARED, Figure, report, run_process
+
+READ = """
+import sys
+from lexcli.corpus.reading import read_corpora
+from lexcli.corpus.settings import CorpusSettings
+read_corpora([sys.argv[1]], CorpusSettings(symbols=sys.argv[2]))
+"""
+TREEBANK_WORDS = 21_180
+
+
+def write_prose(path, words):
+    """Copies of the shared English, with some long words respelled in each.
+
+    Plain copies would flatter lexcli, which works out each distinct word once. This way a million
+    words have about 50,000 distinct ones, as real text does.
+    """
+    sources = [*sorted(SHARED.glob("data/state-union/*.txt")), *SHARED.glob("data/sherlock/*.txt")]
+    text = " ".join(source.read_text("utf-8") for source in sources)
+    text = text.translate(str.maketrans("“”‘’", "\"\"''"))
+    random = np.random.default_rng(0)
+
+    def respell(word):
+        return chr(97 + random.integers(26)) + word[0] if random.random() < 0.3 else word[0]
+
+    copies = (re.sub(r"\b[a-z]{7,}", respell, text) for _ in range(words // len(text.split()) + 1))
+    path.write_text(" ".join(" ".join(copies).split()[:words]), "utf-8")
+    return path
+
+
+def write_messages(path, tokens):
+    messages = np.random.default_rng(0).integers(64, size=(200_000, 5)).tolist()
+    write = json.dumps if path.suffix == ".jsonl" else lambda message: " ".join(map(str, message))
+    return write_copies(path, "\n".join(map(write, messages)) + "\n", tokens // 10**6)
+
+
+def write_treebank(path, tokens):
+    text = next(SHARED.glob("data/ud-en-pud/*.conllu")).read_text("utf-8")
+    return write_copies(path, text, tokens // TREEBANK_WORDS + 1)
+
+
+def write_copies(path, text, copies):
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines([text] * copies)
+    return path
+
+
+def reading(folder):
+    for job, name, write, symbols in (
+        ("CoNLL-U", "a.conllu", write_treebank, "upos"),
+        ("lines of tokens", "a.tok", write_messages, "tokens"),
+        ("JSON Lines", "a.jsonl", write_messages, "tokens"),
+        ("the words of raw text", "a.txt", write_prose, "words"),
+    ):
+        small, large = (
+            run_process(sys.executable, "-c", READ, write(folder / name, tokens), symbols)
+            for tokens in (10**6, 10**7)
+        )
+        (folder / name).unlink()
+        detail = f"whole process: {small.seconds:.2f} s for 1e6, {large.seconds:.2f} s for 1e7"
+        yield Figure(f"Reading {job}", 10 / large.seconds, "million tokens/s", 1, detail=detail)
+        yield Figure(f"Memory for 1e7 tokens: {job}", large.megabytes, "MB", at_most=500)
+
+
+def tagging(folder):
+    path = write_prose(folder / "million.txt", 10**6)
+    ours = run_process(*LEXCLI, "grammar", path, repeats=2).seconds
+    theirs = run_process(sys.executable, SHARED / "baselines/nltk_tagging.py", path).seconds
+    job, detail = "`grammar` on a million raw words", f"{ours:.1f} s against {theirs:.1f} s"
+    yield Figure(job, theirs / ours, "× plain NLTK", at_least=4, detail=detail)
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        yield from reading(Path(folder))
+        yield from tagging(Path(folder))
+
+
+if __name__ == "__main__":
+    report(measure())
