@@ -1,0 +1,1 @@
+"""The terminal app. Whatever needs numpy or numba loads off the interface's thread."""

@@ -1,0 +1,94 @@
+"""The app: five screens, and the keys that work on all of them."""
+
+import logging
+import signal
+import time
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from lexcli.core.progress import notes
+from lexcli.core.text import printable
+from lexcli.tui import jobs
+from lexcli.tui.screens.filex import FilexScreen
+from lexcli.tui.screens.grammar import GrammarScreen
+from lexcli.tui.screens.pareto import ParetoScreen
+from lexcli.tui.screens.sweep import SweepScreen
+from lexcli.tui.screens.train import TrainScreen
+from lexcli.tui.session import SCREENS, Session
+from lexcli.tui.themes import DARK, LIGHT
+
+_REPEAT_SECONDS = 30
+
+
+class Laboratory(App[None]):
+    TITLE = "lexcli"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            Binding(f"{name[0]},f{number}", f"switch_mode('{name}')", title, show=False)
+            for number, (name, title) in enumerate(SCREENS.items(), 1)
+        ),
+        Binding("d", "switch_theme", "Dark or light", show=False),
+        Binding("q", "quit", "Quit", show=False),
+        Binding("ctrl+c", "interrupt", show=False, priority=True),
+    ]
+
+    def __init__(self, session: Session, first: str = "filex", light: bool = False) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = (LIGHT if light else DARK).name
+        self._first, self._session, self._notes = first, session, _Notes(self)
+
+    def on_mount(self) -> None:
+        session = self._session
+        self.add_mode("filex", lambda: FilexScreen(session))
+        self.add_mode("train", lambda: TrainScreen(session))
+        self.add_mode("sweep", lambda: SweepScreen(session))
+        self.add_mode("grammar", lambda: GrammarScreen(session))
+        self.add_mode("pareto", lambda: ParetoScreen(session))
+        notes.addHandler(self._notes)
+        self.switch_mode(self._first)
+
+    def on_unmount(self) -> None:
+        notes.removeHandler(self._notes)
+        jobs.stop_all(0)
+
+    def delay_update(self, delay: float = 0) -> None:
+        """Textual would hold back a change of screen for 50 ms."""
+
+    async def action_switch_mode(self, mode: str) -> None:
+        if self.screen_stack:  # A key can arrive while the app is closing.
+            self.switch_mode(mode)
+
+    def action_switch_theme(self) -> None:
+        self.theme = (LIGHT if self.current_theme.dark else DARK).name
+
+    def action_interrupt(self, cause: int = signal.SIGINT) -> None:
+        self.exit(return_code=128 + cause)
+
+
+class _Notes(logging.Handler):
+    """Shows the work's notes, but not again at every turn of a setting."""
+
+    def __init__(self, app: App[None]) -> None:
+        super().__init__()
+        self._app = app
+        self._recent: dict[str, float] = {}
+
+    def emit(self, record: logging.LogRecord) -> None:
+        now, message = time.monotonic(), printable(record.getMessage())
+        self._recent = {m: at for m, at in self._recent.items() if now - at < _REPEAT_SECONDS}
+        # The corpus field says that the sample is in use.
+        if message not in self._recent and record.module != "sample":
+            self._recent[message] = now
+            if record.levelno >= logging.WARNING:
+                self._app.notify(message, severity="warning", timeout=10, markup=False)
+            else:
+                self._app.notify(message, markup=False)

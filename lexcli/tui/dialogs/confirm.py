@@ -1,0 +1,35 @@
+"""A question before something is lost. The safe answer is the default."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Button, Static
+
+from lexcli.core.text import printable
+
+
+class ConfirmDialog(ModalScreen[bool]):
+    AUTO_FOCUS = "#no"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("y", "dismiss(True)"),
+        ("n,escape", "dismiss(False)"),
+        ("left,right", "app.focus_next"),
+    ]
+
+    def __init__(self, question: str, deed: str) -> None:
+        super().__init__()
+        self._question, self._deed = question, deed
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = f"{self._deed}?", "y yes · n no"
+            yield Static(printable(self._question), markup=False)
+            with Horizontal(classes="buttons"):
+                yield Button(self._deed, "error", id="yes", compact=True)
+                yield Button("Keep", id="no", compact=True)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.dismiss(event.button.id == "yes")

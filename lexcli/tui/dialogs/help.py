@@ -1,0 +1,61 @@
+"""A screen explained: what it shows, its keys and its settings."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from lexcli.core.settings import Parameter
+
+_EVERYWHERE = {
+    "Tab": "Go to the next field; Esc leaves the fields",
+    "↑ ↓": "Change a number, or open a list; you can also type",
+    "f t s g p": "Go to FiLex, Train, Sweep, Grammar or Pareto (also F1 to F5)",
+    "d": "Switch between the dark and the light theme",
+    "q": "Quit",
+}
+
+
+class HelpDialog(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,question_mark,q,enter", "dismiss")]
+
+    def __init__(
+        self,
+        title: str,
+        about: Sequence[str],
+        parameters: Sequence[Parameter],
+        keys: Sequence[Binding],
+    ) -> None:
+        super().__init__()
+        self._heading, self._about, self._parameters, self._keys = title, about, parameters, keys
+
+    def compose(self) -> ComposeResult:
+        explained = [key for key in self._keys if key.tooltip]
+        keys = {self.app.get_key_display(key): key.tooltip for key in explained} | _EVERYWHERE
+        settings = [(p.label, f"{p.help} Takes {p.allowed}.") for p in self._parameters]
+        parts = Group(
+            Text("\n\n".join(self._about)),
+            *self._section("Settings", settings),
+            *self._section("Keys", keys.items()),
+        )
+        with VerticalScroll(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = self._heading, "↑↓ scroll · Esc close"
+            yield Static(parts)
+
+    def _section(self, title: str, rows: Iterable[tuple[str, str]]) -> tuple[Text, Table]:
+        theme = self.app.current_theme
+        table = Table.grid(padding=(0, 2))
+        table.add_column(style=f"bold {theme.accent}", min_width=13)
+        for name, meaning in rows:
+            table.add_row(Text(name), Text(meaning))
+        return Text(f"\n{title}", f"bold {theme.primary}"), table
+
+    def on_click(self) -> None:
+        self.dismiss()

@@ -1,0 +1,94 @@
+"""Save a scene's rows and figure, and replace no file unasked."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Label, Static
+
+from lexcli.core.errors import SettingError
+from lexcli.core.text import printable
+from lexcli.tui import saving
+from lexcli.tui.dialogs.confirm import ConfirmDialog
+from lexcli.tui.jobs import Job, Lane
+from lexcli.tui.scene import Scene
+
+
+class SaveDialog(ModalScreen[dict[str, Path] | None]):
+    """Gives the files that it wrote, by kind."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)")]
+
+    def __init__(self, name: str, scene: Scene) -> None:
+        super().__init__()
+        self._stem, self._scene = saving.free_stem(name), scene
+        self._lane = Lane(self, self._failed)
+
+    def compose(self) -> ComposeResult:
+        there = {"rows": self._scene.rows, "figure": self._scene.charts, "runs": self._scene.runs}
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = "Save", "Enter save · Esc cancel"
+            for kind, suffixes in saving.SUFFIXES.items():
+                if there[kind]:
+                    with Horizontal(classes="entry"):
+                        yield Label(kind)
+                        yield Input(self._stem + suffixes[0], "not saved", id=kind, compact=True)
+                        yield Label(
+                            "a new folder" if kind == "runs" else " ".join(suffixes),
+                            classes="aside",
+                        )
+            where = f"In {printable(str(Path.cwd()))}. Clear a name to skip that file."
+            yield Static(where, id="message", markup=False)
+            with Horizontal(classes="buttons"):
+                yield Button("Save", "primary", id="save", compact=True)
+                yield Button("Cancel", action="screen.dismiss(None)", compact=True)
+
+    @on(Input.Submitted)
+    @on(Button.Pressed, "#save")
+    def _submit(self) -> None:
+        if self._lane.job:
+            return
+        names = {entry.id or "": entry.value.strip() for entry in self.query(Input)}
+        try:
+            paths = {kind: Path(name).expanduser() for kind, name in names.items() if name}
+            for kind, path in paths.items():
+                saving.check_destination(kind, path, self._scene)
+        except (ValueError, RuntimeError) as error:
+            self._failed(error)
+            return
+        if taken := [str(path) for path in paths.values() if path.exists()]:
+            question = f"{' and '.join(taken)} already exist{'s' * (len(taken) == 1)}."
+            dialog = ConfirmDialog(question, "Replace")
+            self.app.push_screen(dialog, lambda agreed: self._write(paths) if agreed else None)
+        else:
+            self._write(paths)
+
+    def _write(self, paths: dict[str, Path]) -> None:
+        def work(job: Job) -> None:
+            # The new folder goes last, so that a failure elsewhere leaves its name free.
+            for kind, path in paths.items():
+                job.progress(0, 0)
+                saving.save(self._scene, kind, path)
+
+        def done(_: None) -> None:
+            self.dismiss(paths or None)
+
+        self._say("Saving…", bad=False)
+        self._lane.start(work, done)
+
+    def _failed(self, error: Exception) -> None:
+        self._say(f"✗ {error}", bad=True)
+        if isinstance(error, SettingError) and error.name in saving.SUFFIXES:
+            self.query_one(f"#{error.name}").focus()
+
+    def _say(self, text: str, bad: bool) -> None:
+        message = self.query_one("#message", Static)
+        message.update(printable(text))
+        message.set_class(bad, "-bad")
+
+    def on_unmount(self) -> None:
+        self._lane.cancel()

@@ -1,0 +1,186 @@
+"""A field for each declared setting, which checks its value and marks a bad one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input, Select
+
+from lexcli.core.errors import SettingError
+from lexcli.core.settings import Choice, Number, Parameter, Settings, Value, parameters, spell
+from lexcli.tui.widgets.stepping import step
+
+_SHORTCUTS = frozenset("ftsgpdqrxnaocz ?[]{}")
+_UNSET = "auto"
+_ARROWS = "▾▴"
+
+
+class Field(Widget):
+    """A setting's name beside its value. Leaving an optional one blank gives None.
+
+    It draws the name itself, behind its one child, as every further widget slows a screen down.
+    """
+
+    @dataclass
+    class Changed(Message):
+        field: "Field"
+
+    def __init__(self, parameter: Parameter, value: Value = None, blank: str = _UNSET) -> None:
+        super().__init__(id=parameter.name)
+        self.parameter, self.blank = parameter, blank
+        self.problem = ""
+        value = parameter.default if value is None else value
+        self.text = "" if value is None else spell(value)
+
+    @property
+    def value(self) -> Any:
+        """The checked value, or a SettingError."""
+        text = self.text.strip()
+        return self.parameter.check(None if not text and self.parameter.default is None else text)
+
+    def mark(self, problem: str) -> None:
+        """Show that the value is bad or, with no problem, that it is good again."""
+        if bool(problem) != bool(self.problem):
+            self.set_class(bool(problem), "-bad")
+            self.refresh()
+        self.problem = problem
+
+    def put(self, value: Value) -> None:
+        """Change the value without announcing it."""
+        self.text = "" if value is None else spell(value)
+        self.mark("")
+        with self.prevent(Input.Changed, Select.Changed):
+            self._display()
+
+    def _display(self) -> None:
+        entry = self.query_one(Input)
+        entry.value = self.text
+        entry.select_all()
+
+    def _enter(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.post_message(self.Changed(self))
+
+    def render(self) -> Content:
+        return Content("✗ " * bool(self.problem) + self.parameter.label)
+
+    def on_click(self) -> None:
+        self.children[0].focus()
+
+
+class TextField(Field):
+    """Half-typed text means nothing, so it counts only on Enter or on leaving the field."""
+
+    def compose(self) -> ComposeResult:
+        yield Input(self.text, placeholder=self.blank, compact=True, classes="value")
+
+    @on(Input.Submitted)
+    @on(Input.Blurred)
+    def _typed(self, event: Input.Submitted | Input.Blurred) -> None:
+        event.stop()
+        self._enter(event.value)
+
+
+class _NumberInput(Input):
+    """No number holds the app's shortcuts, so they keep working here."""
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return character not in _SHORTCUTS and super().check_consume_key(key, character)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.character in _SHORTCUTS:
+            event.prevent_default()
+
+
+class NumberField(Field):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "step(1)", show=False),
+        Binding("down", "step(-1)", show=False),
+    ]
+    parameter: Number
+
+    def __init__(
+        self,
+        parameter: Number,
+        value: Value = None,
+        blank: str = _UNSET,
+        stride: float | None = None,
+    ) -> None:
+        super().__init__(parameter, value, blank)
+        self.stride = stride
+        self.origin: float = parameter.default or max(parameter.least, 0.01)
+        """Where the arrow keys start from in a field that is blank or bad."""
+
+    def compose(self) -> ComposeResult:
+        yield _NumberInput(
+            self.text, placeholder=self.blank, compact=True, classes="value", max_length=24
+        )
+
+    def on_mount(self) -> None:
+        self.query_one(Input).cursor_blink = False
+
+    def render(self) -> Content:
+        name = super().render().truncate(self.size.width - len(_ARROWS), pad=True)
+        return name + _ARROWS
+
+    def on_mouse_down(self, press: events.MouseDown) -> None:
+        arrow = press.screen_x - self.content_region.right + len(_ARROWS)
+        if arrow >= 0:
+            self.action_step(1 if arrow else -1)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        self._enter(event.value)
+
+    def action_step(self, direction: int) -> None:
+        value = None
+        with suppress(SettingError):
+            value = self.value
+        start = self.origin if value is None else value
+        self.put(self.parameter.type(step(self.parameter, start, direction, self.stride)))
+        self.post_message(self.Changed(self))
+
+
+class ChoiceField(Field):
+    parameter: Choice
+
+    def compose(self) -> ComposeResult:
+        names = [(name.replace("_", " "), name) for name in self.parameter.choices]
+        unset = [(self.blank, "")] * (self.parameter.default is None)
+        yield Select(
+            [*unset, *names],
+            value=self.text,
+            allow_blank=False,
+            compact=True,
+            classes="value",
+            type_to_search=False,
+        )
+
+    def _display(self) -> None:
+        self.query_one(Select).value = self.text
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        event.stop()
+        self._enter(str(event.value))
+
+
+def field_for(parameter: Parameter, value: Value = None) -> Field:
+    if isinstance(parameter, Number):
+        return NumberField(parameter, value)
+    if isinstance(parameter, Choice):
+        return ChoiceField(parameter, value)
+    return TextField(parameter, value, blank="none")
+
+
+def fields_of(*groups: type[Settings], **values: Value) -> Iterator[Field]:
+    for group in groups:
+        for name, parameter in parameters(group).items():
+            yield field_for(parameter, values.get(name))
