@@ -40,7 +40,7 @@ def run_view(run: TrainRun, list_words: bool = False) -> View:
     sentences = [
         f"Entropy {played.entropy:.4g} bits with sampled words, and {played.entropy_argmax:.4g}"
         f" with the likeliest, after {run.steps_taken:,} steps.",
-        f"Over {run.settings.episodes:,} episodes: {won}mean steps {played.mean_steps:.4g},"
+        f"In evaluation: {won}mean steps {played.mean_steps:.4g},"
         f" mean reward {played.mean_reward:.4g}.",
     ]
     charts = [lexicon_chart(played), language_chart(final), *curves]

@@ -22,15 +22,15 @@ if TYPE_CHECKING:
 
 
 SNAPSHOTS = 30
-"""The most moments before the end at which a trace or a learning curve evaluates the agents."""
-CURVE_EPISODES = 300
+"""The most moments before the end at which a trace evaluates the agents."""
+_CURVE_POINTS = 15  # Each costs a fiftieth of a default run.
 
 _UNFINISHED = "training"  # The status of a trace's rows before the last.
 
 
 def curve_episodes(settings: TrainSettings) -> int:
     """Episodes for each point of a curve that is only looked at. A trace plays the full number."""
-    return min(max(settings.episodes // 10, 10), CURVE_EPISODES)
+    return min(max(settings.episodes // 10, 10), 300)
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Training(System):
                     settings,
                     seed,
                     within_run,
-                    snapshots=SNAPSHOTS if tracing or self.watched else 0,
+                    snapshots=SNAPSHOTS if tracing else _CURVE_POINTS if self.watched else 0,
                     snapshot_episodes=None if tracing else curve_episodes(settings),
                 )
             )

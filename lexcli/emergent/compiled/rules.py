@@ -23,7 +23,9 @@ def pointers(game: Game) -> tuple[Any, Any]:
 
     def pointer(rule: Any, signature: Any) -> Any:
         rule.compile(signature)
-        return types.CompileResultWAP(rule.overloads[signature.args])
+        address = types.CompileResultWAP(rule.overloads[signature.args])
+        address._numba_type_ = types.FunctionType(signature)  # Or each call works it out again.
+        return address
 
     return pointer(game.reset, _RESET), pointer(game.step, _STEP)
 
