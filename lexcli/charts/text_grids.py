@@ -55,7 +55,9 @@ def draw_heatmap(heatmap: Heatmap, width: int, height: int, colour: bool) -> lis
 
     title = Text(printable(heatmap.title), "bold")
     if visible.shape != values.shape:
-        title.append(f"  showing {len(rows)}×{len(columns)} of {len(values)}", "not bold dim")
+        part = f"  showing {len(rows)}×{len(columns)} of {len(values)}"
+        title.truncate(max(width - len(part), 1), overflow="ellipsis")
+        title.append(part, "not bold dim")
     lines = [Text() + title]
     for row, row_shades in zip(rows, shades.tolist(), strict=True):
         cells = [(inks[shade][0] * cell, inks[shade][1]) for shade in row_shades]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 from lexcli.charts.view import View
@@ -77,7 +78,13 @@ def _run_and_emit(
 
     def rows() -> Iterator[Table]:
         description = f"{plan.system.name}: {len(plan):,} run{'s' * (len(plan) > 1)}"
-        with output.progress(description, streams=len(plan) > 1) as progress:
+        with output.progress(description, streams=len(plan) > 1) as bar:
+
+            def progress(done: float, total: float) -> None:
+                bar(done, total)
+                if done and output.displays:  # The workers are in kernels, so this time is free.
+                    import_module("lexcli.charts.text_plot")
+
             read_back = output.needs_view or not is_store
             tables = stream_rows(
                 plan,

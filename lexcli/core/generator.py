@@ -29,15 +29,9 @@ def next_bits(generator: Bits) -> Any:
 
 
 @step
-def fraction(bits: Any) -> float:
-    """The top 53 bits as a number in [0, 1)."""
-    return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
-
-
-@step
 def uniform(generator: Bits) -> float:
     """A draw from [0, 1)."""
-    return fraction(next_bits(generator))
+    return float(np.int64(next_bits(generator) >> np.uint64(11))) * 2.0**-53
 
 
 @step

@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 from typing import Any, TypeVar, overload
 
 import numba
+import numba.np.linalg
 import platformdirs
 from numba.core import event
 
@@ -20,6 +21,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parent.parent
 _SHARED_KERNELS = ("kernels.py", "generator.py", "hashing.py")
 _declaring = threading.Lock()
+
+# numba spends 0.15 s of every start importing scipy.linalg, only to see that scipy is installed.
+# We require scipy, and numba imports it again if a function does call BLAS.
+numba.np.linalg.ensure_blas = lambda: None
 
 
 @overload

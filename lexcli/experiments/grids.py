@@ -4,25 +4,31 @@ import math
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
+from lexcli.core.arrays import Floats
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Choice, Number, Parameter, Value
 
 MOST_POINTS = 10**6
+_POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(309)])
 
 
-def logarithmic_sweep(low: float, high: float, points: int, whole: bool = False) -> list[float]:
-    """The paper's LS: `points` values from `low` to `high`, evenly spaced in the logarithm.
+def logarithmic_sweep(low: float, high: float, points: int, whole: bool = False) -> list[Value]:
+    """The paper's LS: `points` values from `low` to `high`, evenly spaced in the logarithm."""
+    values = low * np.exp(np.arange(points) * ((math.log(high) - math.log(low)) / (points - 1)))
+    # Rounding error must not floor 16 to 15.
+    values = np.floor(values * (1 + 2e-14)) if whole else _twelve_digits(values)
+    values = np.clip(values, *sorted((low, high)))
+    values[0], values[-1] = low, high
+    listed: list[Value] = values.astype(int if whole else float).tolist()
+    return listed
 
-    Twelve digits are kept, so that 16 is not floored to 15, 0.01 is not 0.010000000000000004, and
-    a value is the same on every machine and in every grid that holds it.
-    """
-    ratio = math.log(high) - math.log(low)
-    inner = [
-        float(f"{low * math.exp(ratio * i / (points - 1)):.12g}") for i in range(1, points - 1)
-    ]
-    least, most = sorted((low, high))
-    values = [low, *(min(max(value, least), most) for value in inner), high]
-    return [math.floor(value) for value in values] if whole else values
+
+def _twelve_digits(values: Floats) -> Floats:
+    """So 0.01 is not 0.010000000000000004, and a value is alike on any machine and in any grid."""
+    scale = _POWERS_OF_TEN[np.clip(11 - np.floor(np.log10(values)).astype(int), 0, 308)]
+    return np.round(values * scale) / scale
 
 
 def parse_values(parameter: Parameter, given: object) -> list[Value]:
@@ -66,4 +72,4 @@ def _parse_part(parameter: Parameter, part: str) -> list[Value]:
             f"a sweep is logarithmic, so its ends must be above 0, not {part!r};"
             " list a zero apart, as in 0,1:1000:50",
         )
-    return [*logarithmic_sweep(low, high, points, parameter.whole)]
+    return logarithmic_sweep(low, high, points, parameter.whole)

@@ -1,7 +1,6 @@
 """A sweep's runs, in order, with their seeds. Any stretch of them is computed when it is needed."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -99,12 +98,11 @@ class Plan:
         """For each value of each axis, how often it is listed before that place, and in all."""
         found = {}
         for name in self.axes:
-            seen: Counter[Value] = Counter()
-            earlier = []
-            for value in self.values[name]:
-                earlier.append(seen[value])
-                seen[value] += 1
-            found[name] = np.array(earlier), np.array([seen[value] for value in self.values[name]])
+            _, kinds, totals = np.unique(
+                self._arrays[name], return_inverse=True, return_counts=True
+            )
+            ranks = np.argsort(np.argsort(kinds, kind="stable"))
+            found[name] = ranks - (np.cumsum(totals) - totals)[kinds], totals[kinds]
         return found
 
 

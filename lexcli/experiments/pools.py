@@ -14,11 +14,14 @@ from lexcli.core.progress import Cancelled, unwatched
 from lexcli.core.workers import resolve_jobs
 from lexcli.experiments.system import Columns, Measured, System
 
+_SECONDS_WORTH_A_THREAD = 0.01
+
 
 @dataclass
 class Batch:
     system: System
     runs: Columns
+    seconds: float
     share_done: float = field(default=0.0, init=False)
 
 
@@ -50,9 +53,16 @@ def _threads(workers: int) -> Iterator[Pool]:
 
         return batch.system.measure(batch.runs, progress)
 
+    def submit(batch: Batch) -> "Future[Measured]":
+        if workers > 1 or batch.seconds > _SECONDS_WORTH_A_THREAD:
+            return executor.submit(measure, batch)
+        done: Future[Measured] = Future()
+        done.set_result(measure(batch))
+        return done
+
     executor = ThreadPoolExecutor(workers)
     try:
-        yield Pool(lambda batch: executor.submit(measure, batch), lambda: workers, 0.02)
+        yield Pool(submit, lambda: workers, 0.02)
     finally:
         stopping.set()
         executor.shutdown(wait=False, cancel_futures=True)

@@ -106,8 +106,9 @@ def _batches(plan: Plan, pool: Pool, skip: Booleans | None) -> Iterator[tuple[In
         if not len(positions):
             continue
         runs = plan.at(positions)
-        slots = np.cumsum(plan.system.estimate_seconds(runs)) // pool.batch_seconds
+        seconds = plan.system.estimate_seconds(runs)
+        slots = (np.cumsum(seconds) / pool.batch_seconds).astype(int)
         starts = [0, *(np.flatnonzero(np.diff(slots)) + 1).tolist()]
         for part in map(slice, starts, [*starts[1:], len(positions)]):
-            batch = Batch(plan.system, {name: cells[part] for name, cells in runs.items()})
-            yield positions[part], batch
+            share = {name: cells[part] for name, cells in runs.items()}
+            yield positions[part], Batch(plan.system, share, seconds[part].sum())

@@ -1,12 +1,14 @@
 """Read a table as people save it: any usual separator, a title above, decimal commas."""
 
 import csv
+import io
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any, TextIO
 
 import numpy as np
@@ -22,7 +24,7 @@ MOST_CELLS = 5 * 10**7
 MOST_LINE_LENGTH = 1 << 20
 
 _SAMPLE_LINES = 200
-_BLOCK_ROWS = 20_000
+_BLOCK_ROWS = 2000
 _MISSING = {"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"}
 _TOTALS = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _NUMBER_LIKE = re.compile(r"\s*[+\-−]?[.,]?\d[\d.,\s'’]*([eE][+\-]?\d+)?\s*%?\s*")
@@ -59,7 +61,7 @@ class Sheet:
     def numbers(self, column: str) -> Floats:
         """The column's values, with NaN for an empty cell."""
         cells = self.cells[column]
-        if self._decimal_mark == ".":
+        if self._decimal_mark == "." and cells[0] != cells[len(cells) // 2]:  # Or few differ.
             try:
                 return np.fromiter(map(float, cells), float, len(cells))
             except ValueError:
@@ -117,7 +119,7 @@ def read_sheet(path: PathLike, encoding: str | None = None) -> Sheet:
     """Titles, empty rows and repeated headers are passed over."""
     name = describe(path)
     with open_text(path, encoding) as stream:
-        lines = _lines(stream, name)
+        lines = chain.from_iterable(_line_blocks(stream, name))
         sample = list(islice(lines, _SAMPLE_LINES))
         separator = _separator(sample)
         reader = csv.reader(
@@ -131,11 +133,21 @@ def read_sheet(path: PathLike, encoding: str | None = None) -> Sheet:
             ) from None
 
 
-def _lines(stream: TextIO, name: str) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: stream.readline(MOST_LINE_LENGTH), ""), 1):
-        if len(line) == MOST_LINE_LENGTH or "\0" in line:
-            raise InputError(f"{name}, line {number}: this is not a row of a table; save it as CSV")
-        yield line
+def _line_blocks(stream: TextIO, name: str) -> Iterator[list[str]]:
+    before = 0
+    while text := stream.read(MOST_LINE_LENGTH) + stream.readline(MOST_LINE_LENGTH):
+        lines = io.StringIO(text).readlines()
+        if "\0" in text or max(map(len, lines)) >= MOST_LINE_LENGTH:
+            bad = next(
+                n
+                for n, line in enumerate(lines, 1)
+                if "\0" in line or len(line) >= MOST_LINE_LENGTH
+            )
+            raise InputError(
+                f"{name}, line {before + bad}: this is no row of a table; save it as CSV"
+            )
+        before += len(lines)
+        yield lines
 
 
 def _separator(sample: list[str]) -> str:
@@ -166,47 +178,58 @@ def _header_place(rows: list[list[str]]) -> int | None:
     return best
 
 
+def _row_blocks(reader: Any) -> Iterator[tuple[list[list[str]], Sequence[int]]]:
+    """Rows, with the line on which each ends."""
+    before = 0
+    while rows := list(islice(reader, _BLOCK_ROWS)):
+        if reader.line_num - before == len(rows):
+            yield rows, range(before + 1, reader.line_num + 1)
+        else:
+            yield (
+                rows,
+                [*accumulate((1 + "".join(row).count("\n") for row in rows), initial=before)][1:],
+            )
+        before = reader.line_num
+
+
 def _gather(name: str, reader: Any, separator: str) -> Sheet:
-    numbered = ((row, reader.line_num) for row in reader)
-    start = list(islice(numbered, _SAMPLE_LINES))
-    if not any(_filled(row) for row, _ in start):
+    blocks = _row_blocks(reader)
+    start, start_lines = next(blocks, ([], []))
+    if not any(map(_filled, start[:_SAMPLE_LINES])):
         raise InputError(f"{name} is empty")
-    place = _header_place([row for row, _ in start])
+    place = _header_place(start[:_SAMPLE_LINES])
     if place is None:
         raise InputError(f"{name} has no header: it needs a row that names two columns or more")
-    header = list(map(column_key, start[place][0]))
+    header = list(map(column_key, start[place]))
     repeated = [key for key, count in Counter(filter(None, header)).items() if count > 1]
     if repeated:
-        raise InputError(f"{name}, line {start[place][1]}: two columns are named {repeated[0]}")
+        raise InputError(f"{name}, line {start_lines[place]}: two columns are named {repeated[0]}")
 
     columns: list[list[str]] = [[] for _ in header]
-    lines: list[int] = []
-    body = _body(name, chain(start[place + 1 :], numbered), header)
-    while block := list(islice(body, _BLOCK_ROWS)):
-        rows, numbers = zip(*block, strict=True)
-        lines += numbers
-        for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
+    lines = array("q")
+    for rows, numbers in chain([(start[place + 1 :], start_lines[place + 1 :])], blocks):
+        # Only a row that is short, long or starts with no digit needs a closer look.
+        if set(map(len, rows)) != {len(header)} or not all(row[0][:1].isdigit() for row in rows):
+            kept = dict(_tidy_rows(name, zip(numbers, rows, strict=True), header))
+            rows, numbers = list(kept.values()), list(kept)
+        lines.extend(numbers)
+        for column, cells in zip(columns, zip(*rows, strict=True), strict=False):
             # Settings repeat, and one string can stand for all its copies.
             column += [cells[0]] * len(cells) if cells.count(cells[0]) == len(cells) else cells
         if len(lines) > MOST_ROWS or len(lines) * len(header) > MOST_CELLS:
             raise InputError(
                 f"{name} is past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells"
             )
-
-    sheet = Sheet(name, {k: c for k, c in zip(header, columns, strict=True) if k}, lines, separator)
     if not lines:
         raise InputError(f"{name} has a header and no rows")
-    return sheet
+    return Sheet(name, {k: c for k, c in zip(header, columns, strict=True) if k}, lines, separator)
 
 
-def _body(
-    name: str, rows: Iterator[tuple[list[str], int]], header: list[str]
-) -> Iterator[tuple[list[str], int]]:
+def _tidy_rows(
+    name: str, rows: Iterable[tuple[int, list[str]]], header: list[str]
+) -> Iterator[tuple[int, list[str]]]:
     width, named = len(header), next(place for place, key in enumerate(header) if key)
-    for row, line in rows:
-        if len(row) == width and row[named][:1].isdigit():
-            yield row, line
-            continue
+    for line, row in rows:
         if any(map(str.strip, row[width:])):
             raise InputError(
                 f"{name}, line {line}: {len(row)} cells under {width} column names; give tables"
@@ -217,7 +240,7 @@ def _body(
             list(map(column_key, row[named + 1 :])) == header[named + 1 :]
         )
         if any(map(str.strip, row)) and not is_header:
-            yield row, line
+            yield line, row
 
 
 def without_footnotes(sheet: Sheet) -> Sheet:

@@ -11,7 +11,7 @@ from lexcli.experiments.plan import Plan
 from lexcli.experiments.system import Columns
 from lexcli.experiments.trends import Trend, describe_mean, split
 
-MOST_RUNS_SUMMARISED = 2 * 10**6
+MOST_RUNS_SUMMARISED = 10**6
 MOST_GROUPS_SUMMARISED = 1000
 _TRACES_KEPT = 6
 

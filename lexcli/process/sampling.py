@@ -11,36 +11,52 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexcli.core.arrays import Bits, Floats, Integers
-from lexcli.core.generator import GOLDEN, fraction, scramble, uniform
+from lexcli.core.generator import GOLDEN, scramble, uniform
 from lexcli.core.kernels import step
 from lexcli.process.binomial import binomial
 
 Urn = NDArray[np.uint32]
+
+_ONE = np.float64(1).view(np.uint64)
 
 
 @step
 def draw_from_urn(
     generator: Bits, counts: Integers, urn: Urn, alpha: float, beta: int, done: int, until: int
 ) -> None:
-    """Run iterations `done` to `until` draw by draw, keeping every draw in `urn`. O(1) a draw."""
-    counter = generator[0]  # A local stays in a register.
+    """Run iterations `done` to `until` draw by draw, at O(1) a draw.
+
+    The urn holds each word once and then every draw, so any draw is a copy of one place in it.
+    """
     size = len(counts)
+    if done == 0:
+        for word in range(size):
+            urn[word] = word
+    fresh = urn[size + done * beta : size + until * beta]
+    _choose_places(generator, fresh, alpha, beta, size, done * beta)
+    for draw in range(len(fresh)):
+        word = urn[fresh[draw]]
+        fresh[draw] = word
+        counts[word] += 1
+
+
+@step
+def _choose_places(
+    generator: Bits, places: Urn, alpha: float, beta: int, size: int, first: int
+) -> None:
+    """The place that each draw copies. That depends on no word, so the loop runs on vectors."""
+    counter = generator[0]
     starting_mass = alpha * beta
-    words_per_mass = size / starting_mass
-    filled = np.uint64(done * beta)
-    for iteration in range(done, until):
-        earlier = iteration * beta
-        mass = starting_mass + earlier
-        for _ in range(beta):
-            counter += GOLDEN
-            place = fraction(scramble(counter)) * mass
-            if place < earlier:
-                word = urn[np.uint64(int(place))]
-            else:
-                word = np.uint32(min(int((place - earlier) * words_per_mass), size - 1))
-            urn[filled] = word
-            filled += np.uint64(1)
-            counts[word] += 1
+    words_per_mass, iterations_per_draw, last_word = size / starting_mass, 1 / beta, size - 1.0
+    for draw in range(len(places)):
+        counter += GOLDEN
+        # 52 random bits under the exponent of 1.0 make a number in [1, 2).
+        share = np.uint64(scramble(counter) >> np.uint64(12) | _ONE).view(np.float64) - 1
+        earlier = np.floor((np.int32(first + draw) + 0.5) * iterations_per_draw) * beta
+        place = share * (starting_mass + earlier)
+        word = (place - earlier) * words_per_mass
+        word = word if word < last_word else last_word
+        places[draw] = np.int32(np.floor(place) + size if place < earlier else word)
     generator[0] = counter
 
 

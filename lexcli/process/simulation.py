@@ -80,9 +80,10 @@ def follow(
 def _simulate(runs: Runs, carry_on: bool, lexicons: bool, progress: Progress) -> Outcomes:
     count = len(runs.seed)
     outcomes = Outcomes(np.empty(count), np.empty(count), np.empty(runs.size.sum() * lexicons))
-    urn = np.empty(min((runs.beta * runs.iterations).max(), MOST_URN_DRAWS), np.uint32)
+    words, draws = runs.size.max(), min((runs.beta * runs.iterations).max(), MOST_URN_DRAWS)
+    urn = np.empty(words + draws, np.uint32)
     place = np.array([0, -1, 0])
-    state = _State(np.empty(1, np.uint64), np.empty(runs.size.max(), np.int64), urn, place)
+    state = _State(np.empty(1, np.uint64), np.empty(words, np.int64), urn, place)
     while not _run_slice(runs, carry_on, state, outcomes):
         progress(place[0] + max(place[1], 0) / max(runs.iterations[place[0]], 1), count)
     return outcomes

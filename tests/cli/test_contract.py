@@ -54,7 +54,7 @@ def test_a_dry_run_lists_the_real_seeds_and_writes_nothing(cli, tmp_path):
 @pytest.mark.parametrize(
     ("options", "shown"),
     [
-        ([], ["word, by rank", "Entropy 2.172 bits"]),
+        ([], ["word, by rank", "bits of at most 6"]),
         (["--lexicon", "--exact"], ["Commonest words", "exact expectation is 0.83056"]),
         (["--trace"], ["Entropy over time"]),
         (["--runs", 30], ["95% confidence interval", "Entropy over repeated runs"]),

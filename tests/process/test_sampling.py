@@ -22,7 +22,7 @@ LEVEL = 1e-3
 def compiled_counts(alpha, beta, size, iterations, urn_until, block, runs):
     """Force a schedule: the urn until some iteration, then blocks of a fixed length."""
     counts = np.zeros((runs, size), np.int64)
-    generator, urn = np.empty(1, np.uint64), np.empty(beta * urn_until, np.uint32)
+    generator, urn = np.empty(1, np.uint64), np.empty(size + beta * urn_until, np.uint32)
     for run in range(runs):
         start(generator, run)
         draw_from_urn(generator, counts[run], urn, alpha, beta, 0, urn_until)
