@@ -36,7 +36,8 @@ def run_view(run: TrainRun, list_words: bool = False) -> View:
     played, tables = final.evaluation, {}
     if list_words:
         tables["Commonest words"] = sweeps.lexicon_table(played.lexicon)
-    won = "" if run.success_rate is None else f"success {100 * run.success_rate:.4g}%, "
+    rate = played.success_rate  # Rounded down, so that 100% means every episode.
+    won = "" if rate is None else f"success {int(1e4 * rate + 1e-6) / 100:g}%, "
     sentences = [
         f"Entropy {played.entropy:.4g} bits with sampled words, and {played.entropy_argmax:.4g}"
         f" with the likeliest, after {run.steps_taken:,} steps.",
@@ -96,9 +97,12 @@ def language_chart(snapshot: Snapshot, colours: Integers | None = None) -> Chart
         return _world_map(speakers, game, agents.settings, colours)
     words, actions = speakers.respond(examples)
     if game and game.meaning:
-        pairs = np.unique([game.meaning(examples), words], axis=1)
-        layers = _points_by_word(pairs[0], pairs[1], pairs[1], colours, named=False)
-        return Plot("The words for each class", Axis("class seen"), Axis("word"), layers)
+        classes, said = np.unique([game.meaning(examples), words], axis=1)
+        used, places = np.unique(said, return_inverse=True)
+        ticks = [(float(place), str(word)) for place, word in enumerate(used)]
+        axis = Axis("word", limits=(-0.5, len(used) - 0.5), ticks=ticks[:: 1 + len(used) // 16])
+        layers = _points_by_word(classes, places, said, colours, named=False)
+        return Plot("The words for each class", Axis("class seen"), axis, layers)
     if agents.interface.sees > 1:
         layers = _points_by_word(examples[:, 0], examples[:, 1], words, colours)
         return Plot("Words by observation", Axis("observation 0"), Axis("observation 1"), layers)
