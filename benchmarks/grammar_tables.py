@@ -1,5 +1,7 @@
 """The tables of docs/methods/grammars.md. Run: python -m benchmarks.grammar_tables"""
 
+from itertools import chain
+
 import numpy as np
 
 from benchmarks.grammar import TREEBANK
@@ -9,10 +11,10 @@ from lexcli.maxent.model import Model
 
 def show(header, rows):
     """Print a Markdown table."""
-    for cells in (header, ["---"] * len(header), *rows):
+    for cells in chain([header, ["---"] * len(header)], rows):
         texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
-        print("| " + " | ".join(texts) + " |")
-    print(flush=True)
+        print("| " + " | ".join(texts) + " |", flush=True)
+    print()
 
 
 def moves(english):

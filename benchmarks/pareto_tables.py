@@ -120,12 +120,13 @@ def convergence():
     sources["Sherlock Holmes, letters"] = read("sherlock", "letters")
     sources["Sherlock Holmes, 100 words"] = read("sherlock", "words", vocabulary=100)
     sources["State of the Union, 300 words"] = read("state-union", "words")
-    rows = []
-    for name, corpus in sources.items():
-        usual = [search_quality(corpus, seed=seed) for seed in range(3)]
-        longer = search_quality(corpus, seed=3, effort=100)
-        rows.append([name, f"{min(usual):.4f} to {max(usual):.4f}", f"{longer:.4f}"])
-    show(["Corpus", "Effort 1, three seeds", "Effort 100"], rows)
+
+    def row(name):
+        usual = [search_quality(sources[name], seed=seed) for seed in range(3)]
+        longer = search_quality(sources[name], seed=3, effort=100)
+        return name, f"{min(usual):.4f} to {max(usual):.4f}", f"{longer:.4f}"
+
+    show(["Corpus", "Effort 1, three seeds", "Effort 100"], map(row, sources))
 
 
 if __name__ == "__main__":

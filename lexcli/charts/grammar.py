@@ -13,20 +13,24 @@ from lexcli.experiments.grammar_partitions import class_names
 from lexcli.experiments.grammar_report import describe_fit, strongest
 
 MOST_LEAVES = 40
-LONGEST_LEAF = 24
+LONGEST_NAME = 16
 MOST_LISTED = 40
 
 
 def coupling_heatmap(
     grammar: Grammar, cursor: tuple[int, int] | None = None, positions: tuple[int, int] = (1, 2)
 ) -> Heatmap:
-    """The paper's Figure 2b. Rows, columns and `cursor` follow `grammar.names`."""
+    """The paper's Figure 2b. Rows, columns and `cursor` follow `grammar.names`.
+
+    Smoothing alone makes two rare classes seem to attract, so such a pair is blank if never seen.
+    """
+    pairs, names = grammar.pairs[positions], list(map(_shortened, grammar.names))
     where = " at positions {} and {}".format(*positions) if grammar.model.width > 2 else ""
     return Heatmap(
         f"Couplings{where}: negative attracts, positive repels",
-        grammar.pairs[positions].coupling,
-        grammar.names,
-        grammar.names,
+        np.where((pairs.count == 0) & (pairs.coupling < 0), np.nan, pairs.coupling),
+        names,
+        names,
         row_label="first",
         column_label="second",
         value_label="bits",
@@ -37,7 +41,7 @@ def coupling_heatmap(
 
 def spin_heatmap(grammar: Grammar) -> Heatmap:
     """The paper's Figure 2a."""
-    names = [f"{position} {name}" for position in (1, 2) for name in grammar.names]
+    names = [_shortened(f"{position} {name}") for position in (1, 2) for name in grammar.names]
     title = "Spin matrix J in the 0/1 basis, where E = sᵀJs"
     return Heatmap(title, grammar.spin_matrix, names, names, value_label="nats", diverging=True)
 
@@ -79,7 +83,7 @@ def dendrogram_plot(grammar: Grammar, most_leaves: int = MOST_LEAVES) -> Plot:
 
 
 def _shortened(name: str) -> str:
-    return name if len(name) <= LONGEST_LEAF else name[: LONGEST_LEAF - 1] + "…"
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
 
 def grammar_view(

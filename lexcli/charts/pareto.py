@@ -16,6 +16,8 @@ from lexcli.maxent import fronts
 from lexcli.maxent.phases import FIRST_ORDER, SECOND_ORDER, STRAIGHT
 
 SEARCH, DENDROGRAM, OWN, SHUFFLED, CHOSEN = range(5)
+LABEL_DROP = 0.15
+"""Names of features go beneath the dendrogram's points, by this share of the plot's height."""
 _FEATURE_NAMES = {FIRST_ORDER: "1st order", SECOND_ORDER: "2nd order", STRAIGHT: "straight"}
 
 
@@ -77,7 +79,10 @@ def _detailed(analysis: Analysis, chosen: int | None, shuffled: bool) -> Iterato
     if best.features:
         middles = [places[:, [each.first, each.last]].mean(axis=1) for each in best.features]
         x, y = np.transpose(middles)
-        yield Labels(x, y, texts=[_FEATURE_NAMES[each.kind] for each in best.features])
+        y -= LABEL_DROP * np.ptp(places[1])
+        yield Labels(
+            x, y.clip(places[1].min()), texts=[_FEATURE_NAMES[each.kind] for each in best.features]
+        )
     if analysis.own:
         x, y = _coordinates(analysis, analysis.own)
         yield Points(x, y, "your partition", OWN, prominent=True)
@@ -110,8 +115,8 @@ def pareto_view(result: Pareto, chosen: int | None = None) -> View:
     several = len(result.analyses) > 1
     for analysis in result.analyses:
         name = analysis.corpus.name
-        tables[f"Grammars that matter on the {analysis.front.method} front of {name}"] = (
-            notable_grammars(analysis)
+        tables[f"Grammars that matter on the {analysis.front.name} of {name}"] = notable_grammars(
+            analysis
         )
         sentences += [f"{name}:"] * several
         sentences += [
@@ -120,5 +125,6 @@ def pareto_view(result: Pareto, chosen: int | None = None) -> View:
     if several and result.analyses[0].settings.objectives == "energy":
         share = result.analyses[0].hierarchy.fitter.smoothing
         sentences.append(f"Every corpus is smoothed by the same share of its size, {share:.3g}.")
+    sentences.append(f"The seed is {result.analyses[0].seed}.")
     charts = [front_plot(result, chosen)]
     return View(charts=charts, tables=tables, sentences=sentences, summary=result.summary)

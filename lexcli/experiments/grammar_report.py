@@ -21,7 +21,13 @@ def describe_pair(
     verb = f"never {follows}" if seen == 0 else follows
     times = "" if seen == 0 else " once" if seen == 1 else f" {seen:,} times"
     chance = f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}"
-    return f"{grammar.names[second]} {verb} {grammar.names[first]}{times}; chance gives {chance}."
+    before, after = (_quoted(grammar.names[each]) for each in (first, second))
+    return f"{after} {verb} {before}{times}; chance gives {chance}."
+
+
+def _quoted(name: str) -> str:
+    """Punctuation in a name must not read as the sentence's own."""
+    return name if name.rstrip("$").isalnum() else f'"{name}"'
 
 
 def strongest(grammar: Grammar, count: int = 5) -> tuple[list[str], list[str]]:

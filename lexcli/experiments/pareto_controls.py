@@ -7,7 +7,7 @@ import numpy as np
 from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed
-from lexcli.core.workers import map_threads
+from lexcli.core.workers import map_threads, resolve_jobs
 from lexcli.experiments.grammar_hierarchy import Hierarchy
 from lexcli.maxent.blas import single_threaded
 from lexcli.maxent.controls import Shuffler, markov_counts, p_value
@@ -16,6 +16,9 @@ from lexcli.maxent.fronts import Points, bend, place_levels, place_merged
 from lexcli.maxent.partitions import Dendrogram
 from lexcli.maxent.search import search_front
 from lexcli.maxent.settings import FrontSettings
+
+MOST_CELLS_AT_ONCE = 2**24
+"""Each control holds about 100 bytes for every pair of symbols, so many cores could fill memory."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,26 +80,30 @@ def run_controls(
         labels = search_front(probabilities, dendrogram, seed, settings.effort, 1, check)
         return place_merged(probabilities, labels, check)
 
-    def control(number: int, check: Progress) -> tuple[float, list[Points]]:
+    drawn: list[Points] = []
+
+    def control(number: int, check: Progress) -> list[float]:
+        """A shuffled copy's information, then the bends of its front and of a random chain's."""
         shuffle_seed, chain_seed = (derive_seed(seed, use, number) for use in ("shuffle", "chain"))
         shuffled = shuffler.pair_counts(shuffle_seed)
         if not with_fronts:
-            return mutual_information(shuffled), []
-        fronts = [front(shuffled, shuffle_seed, check)]
+            return [mutual_information(shuffled)]
+        shuffled_front = front(shuffled, shuffle_seed, check)
+        if number == 0:
+            drawn.append(shuffled_front)
         check(0, 0)
-        fronts.append(front(markov_counts(counts, chain_seed), chain_seed, check))
-        return mutual_information(shuffled), fronts
+        chain_front = front(markov_counts(counts, chain_seed), chain_seed, check)
+        return [mutual_information(shuffled), bend(shuffled_front), bend(chain_front)]
 
+    jobs = min(resolve_jobs(hierarchy.jobs), max(MOST_CELLS_AT_ONCE // counts.size, 1))
     with single_threaded():
-        outcomes = map_threads(control, range(settings.shuffles), hierarchy.jobs, progress)
+        outcomes = map_threads(control, range(settings.shuffles), jobs, progress)
+    information, *bends = np.transpose(outcomes)
     straightness = None
     if with_fronts:
-        own = (
-            searched
-            if searched and settings.controls == "search"
-            else front(counts, seed, progress)
-        )
-        shuffled, markov = np.array([[bend(each) for each in fronts] for _, fronts in outcomes]).T
-        straightness = Straightness(bend(own), shuffled, markov, outcomes[0][1][0])
-    information = np.array([information for information, _ in outcomes])
+        if searched is None or settings.controls == "dendrogram":
+            own = front(counts, seed, progress)
+        else:
+            own = searched
+        straightness = Straightness(bend(own), bends[0], bends[1], drawn[0])
     return Controls(mutual_information(counts), information, straightness)

@@ -37,6 +37,10 @@ class Front:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def name(self) -> str:
+        return "searched front" if self.method == "search" else f"{self.method} front"
+
     @cached_property
     def classes(self) -> Integers:
         classes: Integers = self.labels.max(axis=1).astype(np.int64) + 1

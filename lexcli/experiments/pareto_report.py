@@ -72,7 +72,7 @@ def describe_fronts(analysis: Analysis) -> list[str]:
         sentences.append(_describe_own(analysis.own, summary["partition_distance"]))
     if front.information is None:
         sentences += [describe_feature(front, feature) for feature in front.features] or [
-            f"On the {front.method} front, no transition or straight stretch stands out from noise "
+            f"On the {front.name}, no transition or straight stretch stands out from noise "
             "and survives a change of smoothing."
         ]
     return sentences

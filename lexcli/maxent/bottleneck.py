@@ -74,12 +74,14 @@ class _Search:
         # Short searches are repeated, and long ones cut down, to spend about as much on each level.
         cost = min(len(self.neighbours.symbols), 2 * size * classes) * (classes + 16)
         sweeps = self.effort * np.clip(LEVEL_CELLS / cost, FEWEST_SWEEPS, MOST_SWEEPS)
-        attempts = int(np.ceil(sweeps / (SWEEPS * max(self.effort, 1) ** 0.5)))
+        attempts = int(np.ceil(sweeps / (min(SWEEPS, size) * max(self.effort, 1) ** 0.5)))
         most = kept_information(self.counts, best)
         for attempt in range(attempts):
             hottest = HOT if attempt == 0 else COLD * (3 * HOT / COLD) ** random.uniform(0.5, 1)
             schedule = np.geomspace(hottest, COLD, int(np.ceil(sweeps / attempts)))
-            labels, kept = self._anneal(best, schedule, random, progress)
+            # Every third attempt starts afresh, in case the best so far is in the wrong valley.
+            start = random.permutation(size) % classes if attempt % 3 == 2 else best
+            labels, kept = self._anneal(start, schedule, random, progress)
             if kept > most:
                 best, most = labels, kept
         return renumbered(best)

@@ -25,7 +25,7 @@ Energy: Any = option(ENERGY, "Classes")
 @command(
     "lexcli pareto",
     "lexcli pareto --method dendrogram --figure front.png",
-    "lexcli pareto --beta 0.5 --seed 1 --save-partition classes.tsv",
+    "lexcli pareto --beta 0.4 --seed 1 --save-partition classes.tsv",
     "lexcli pareto --objectives information --columns method,classes,information",
 )
 def pareto(
