@@ -66,6 +66,7 @@ def pages() -> dict[str, str]:
 
 
 if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
     for old in FOLDER.glob("*.1"):
         old.unlink()
     for file_name, text in pages().items():

@@ -46,15 +46,7 @@ _MOST_NAMES = 70
 
 def save_figure(charts: Sequence[Chart], path: Path) -> None:
     """Save the charts as panels of one PNG, SVG or PDF, as the extension says."""
-    columns = (
-        len(charts)
-        if len(charts) <= 3
-        else 2
-        if len(charts) == 4
-        else 5
-        if len(charts) % 5 == 0
-        else 3
-    )
+    columns = 2 if len(charts) == 4 else min(len(charts), 3)
     rows = math.ceil(len(charts) / columns)
     width, height = np.max([_inches(chart) for chart in charts], axis=0)
     with matplotlib.rc_context(_STYLE), replacing(path) as draft:

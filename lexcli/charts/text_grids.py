@@ -56,7 +56,7 @@ def draw_heatmap(heatmap: Heatmap, width: int, height: int, colour: bool) -> lis
     title = Text(printable(heatmap.title), "bold")
     if visible.shape != values.shape:
         part = f"  showing {len(rows)}×{len(columns)} of {len(values)}"
-        title.truncate(max(width - len(part), 1), overflow="ellipsis")
+        title.truncate(max(width - len(part), _NAME_WIDTH), overflow="ellipsis")
         title.append(part, "not bold dim")
     lines = [Text() + title]
     for row, row_shades in zip(rows, shades.tolist(), strict=True):
@@ -74,6 +74,8 @@ def draw_heatmap(heatmap: Heatmap, width: int, height: int, colour: bool) -> lis
         lines.append(_line([(" " * names, ""), *cells]))
 
     legend = [(f"{heatmap.value_label} {low:.3g} ", ""), *inks[:_SHADES:3], (f" {high:.3g}", "")]
+    if (shades == _SHADES).any():
+        legend += [("   ", ""), inks[_SHADES], (" no evidence", "")]
     if heatmap.row_label:
         legend.append((f"   ↓ {heatmap.row_label}  → {heatmap.column_label}", "italic"))
     return [*lines, _line(legend)]
@@ -83,9 +85,10 @@ def _inks(diverging: bool, colour: bool) -> list[Cell]:
     """A cell for each shade, then one for a missing value."""
     if colour:
         shades = blend(DIVERGING if diverging else SEQUENTIAL, _SHADES)
-        return [*((" ", f"on {shade}") for shade in shades), (" ", "")]
+        missing = "·", f"#b0b0b0 on {DIVERGING[len(DIVERGING) // 2]}"
+        return [*((" ", f"on {shade}") for shade in shades), missing]
     marks = "=-·+#" if diverging else "█▓▒░·"
-    return [*((marks[shade * len(marks) // _SHADES], "") for shade in range(_SHADES)), (" ", "")]
+    return [*((marks[shade * len(marks) // _SHADES], "") for shade in range(_SHADES)), ("?", "")]
 
 
 def draw_region_map(chart: RegionMap, width: int, height: int, colour: bool) -> list[Text]:

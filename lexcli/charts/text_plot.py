@@ -90,7 +90,7 @@ def _pixel(style: int, emphasis: str | None = None) -> Any:
 def _set_ruler(ruler: Any, ticks: Sequence[tuple[float, str]], cells: int) -> None:
     ruler.lim(0, cells)
     ruler.alignment(lim="edge")
-    places = [min(max(place * cells, 0.01), cells - 0.01) for place, _ in ticks]
+    places = [min(int(place * cells), cells - 1) + 0.5 for place, _ in ticks]  # As points are.
     ruler.ticks(places, [name for _, name in ticks])
 
 

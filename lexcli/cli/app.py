@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -48,9 +47,8 @@ def build_app(names: tuple[str, ...] = NAMES) -> typer.Typer:
         context_settings={"help_option_names": ["--help", "-h"]},
     )
     for name in names:
-        if find_spec(f"lexcli.cli.commands.{name}"):
-            command = load_command(name)
-            app.command(name, epilog=command.epilog)(command.function)
+        command = load_command(name)
+        app.command(name, epilog=command.epilog)(command.function)
     return app
 
 

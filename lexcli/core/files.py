@@ -18,7 +18,7 @@ from lexcli.core.progress import notes
 PathLike = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
-_SAMPLE_BYTES = 1 << 17
+_JUDGED_BYTES = 1 << 24
 
 # With other code pages in the running, a short Windows-1252 file can be taken for one of them.
 _CANDIDATES = (
@@ -78,18 +78,14 @@ def _open_bytes(path: PathLike, stack: ExitStack) -> Any:
 
 
 def _detect_encoding(source: Any, name: str) -> str:
-    import chardet  # It takes a tenth of a second to load.
+    import chardet  # Only commands that read text pay for loading it.
 
-    # ASCII says nothing about the rest, and a whole corpus may not fit in memory.
-    blocks = iter(lambda: source.read(_SAMPLE_BYTES), b"")
-    first = next(blocks, b"")
-    sample = first if not first.isascii() else next((b for b in blocks if not b.isascii()), first)
-    sample += source.read(_SAMPLE_BYTES)
+    head = source.read(_JUDGED_BYTES)
     source.seek(0)
-    found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=_CANDIDATES)
-    if found["encoding"] == "Windows-1252":
+    found = chardet.detect(head, max_bytes=_JUDGED_BYTES, include_encodings=_CANDIDATES)["encoding"]
+    if found == "Windows-1252":
         notes.warning(f"Reading {name} as Windows-1252 (Western European); --encoding overrides.")
-    return found["encoding"] or "utf-8"
+    return "utf-8" if found in (None, "ascii") else str(found)
 
 
 def _decode(source: Any, encoding: str) -> TextIO:

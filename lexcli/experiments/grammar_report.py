@@ -41,6 +41,9 @@ def strongest(grammar: Grammar, count: int = 5) -> tuple[list[str], list[str]]:
     # The square root of a Poisson count has a standard deviation of about a half.
     at_least = np.maximum(np.sqrt(counts) - 1.5, 0) ** 2 / np.maximum(expected, 1)
     at_most = expected / (np.sqrt(counts + 1) + 1.5) ** 2
+    end = grammar.labels[grammar.corpus.end]
+    if (grammar.labels == end).sum() == 1:
+        at_most[end, end] = 0  # That no sentence is empty says nothing of grammar.
 
     def top(ratios: np.ndarray) -> list[str]:
         cells = np.flatnonzero(ratios > 1)

@@ -19,7 +19,7 @@ def logarithmic_sweep(low: float, high: float, points: int, whole: bool = False)
     values = low * np.exp(np.arange(points) * ((math.log(high) - math.log(low)) / (points - 1)))
     # Rounding error must not floor 16 to 15.
     values = np.floor(values * (1 + 2e-14)) if whole else _twelve_digits(values)
-    values = np.clip(values, *sorted((low, high)))
+    values = np.clip(values, min(low, high), max(low, high))
     values[0], values[-1] = low, high
     listed: list[Value] = values.astype(int if whole else float).tolist()
     return listed
@@ -28,7 +28,8 @@ def logarithmic_sweep(low: float, high: float, points: int, whole: bool = False)
 def _twelve_digits(values: Floats) -> Floats:
     """So 0.01 is not 0.010000000000000004, and a value is alike on any machine and in any grid."""
     scale = _POWERS_OF_TEN[np.clip(11 - np.floor(np.log10(values)).astype(int), 0, 308)]
-    return np.round(values * scale) / scale
+    rounded: Floats = np.round(values * scale) / scale
+    return rounded
 
 
 def parse_values(parameter: Parameter, given: object) -> list[Value]:

@@ -93,7 +93,7 @@ def read_trends(
         origin = frozenset(source.runs) if source.settings else sheet.name
         kinds.setdefault((origin, *choose_x(source)), []).append(source)
 
-    trends = []
+    trends: list[tuple[str, Trend]] = []
     for parts in kinds.values():
         source = _merge(parts)
         setting = _only(source, choose_x(source))

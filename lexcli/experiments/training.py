@@ -10,12 +10,13 @@ import numpy as np
 
 from lexcli.core.arrays import Floats
 from lexcli.core.errors import SettingError, require_extra
+from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.table import Row, Table
 from lexcli.emergent.settings import MEASURES, TrainSettings
 from lexcli.experiments.system import Columns, Measured, System
-from lexcli.experiments.training_files import Destination, PathLike, prepare_destinations
+from lexcli.experiments.training_files import Destination, prepare_destinations
 
 if TYPE_CHECKING:
     from lexcli.emergent.run import Snapshot, TrainRun

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexcli.core.errors import SettingError
+from lexcli.core.files import PathLike
 from lexcli.core.seeds import stable_hash
 from lexcli.experiments.writing import check_writable, replacing
 
 if TYPE_CHECKING:
     from lexcli.emergent.run import TrainRun
-
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -211,3 +211,13 @@ def test_command_scores_another_text(cli, tmp_path):
     (tmp_path / "other.pos").write_text("the/DT dog/NN ran/VBD ./.\nran/VBD the/DT the/DT ./.\n")
     good, bad = rows_of(cli("grammar", "--score", "other.pos", "--input-format", "tagged"))
     assert good["length"] == bad["length"] == "3" and float(good["energy"]) < float(bad["energy"])
+
+
+def test_a_file_in_an_input_folder_is_never_replaced(cli, tmp_path):
+    (tmp_path / "corpus").mkdir()
+    text = tmp_path / "corpus" / "a.tok"
+    text.write_text("1 2 3\n3 2 1\n")
+    result = cli("grammar", "corpus", "--save-partition", "corpus/a.tok", "--overwrite")
+    assert (result.exit_code, text.read_text()) == (2, "1 2 3\n3 2 1\n")
+    for _ in range(2):
+        assert cli("grammar", "corpus", "-o", "corpus/pairs.csv", "--overwrite").exit_code == 0

@@ -74,9 +74,10 @@ def compare(
     chosen |= {"only": api.listed(only), "runs": running.runs, "seed": running.seed}
     if running.dry_run:
         from lexcli.cli.sweeping import list_runs
+        from lexcli.experiments.study_runs import plan_study
 
         refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
-        planned = api.plan_study(study or "paper", given, **chosen)
+        planned = plan_study(study or "paper", given, **chosen)
         list_runs(planned.rows(), len(planned), output)
         return
 
@@ -99,7 +100,7 @@ def compare(
     chosen |= {"study": study, "x": x, "by": by, "encoding": encoding, "jobs": running.jobs}
     chosen |= {"cluster": running.cluster, "runs_dir": kept.folder, "overwrite": output.overwrite}
     with output.progress("compare") as progress:
-        comparison = api.compare(*files or (), progress=progress, **chosen, **given)
+        comparison = api.compare(*files or (), progress=progress, **chosen | dict(given))
     output.emit(
         comparison.rows,
         lambda: replace(comparison_view(comparison), extras={"made_by": provenance()}),

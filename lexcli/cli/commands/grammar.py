@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from lexcli.cli.command import command
-from lexcli.cli.grammar_options import Corpora, Partitions, Pool, wants_rows
+from lexcli.cli.corpus_options import Corpora, Partitions, Pool, wants_rows
 from lexcli.cli.options import Jobs, Seed, option
 from lexcli.cli.output import Output
 from lexcli.core.errors import SettingError
@@ -70,9 +70,8 @@ def grammar(
     if score is not None and str(score) != "-" and not score.exists():
         raise SettingError("score", f"there is no file or folder {score}")
     sources = corpus or []
-    partitions.check(
-        output, [*sources, *filter(None, [score])], several=len(sources) > 1 and not pool
-    )
+    inputs = [*sources, *filter(None, [score])]
+    partitions.check(output, inputs, reading, several=len(sources) > 1 and not pool)
 
     from lexcli.charts.grammar import grammar_view
     from lexcli.experiments.grammar import grammars

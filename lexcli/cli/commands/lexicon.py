@@ -5,12 +5,11 @@ from typing import Annotated
 import typer
 
 from lexcli.cli.command import command
-from lexcli.cli.grammar_options import Corpora, Pool
+from lexcli.cli.corpus_options import Corpora, Pool, files_within
 from lexcli.cli.options import Jobs, Seed
 from lexcli.cli.output import Output
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.workers import resolve_jobs
-from lexcli.corpus.sources import find_sources
 from lexcli.experiments.lexicon_settings import CorpusOrTableSettings, HeldSettings
 
 
@@ -40,11 +39,7 @@ def lexicon(
     or token counts, with no lumping and no added end mark.
     """
     sources = corpus or []
-    output.check(sources)
-    if output.file is not None and output.file.exists():  # It may be a table in an input folder.
-        output.check(
-            file.path for each in find_sources(sources, reading, pool) for file in each.files
-        )
+    output.check([*sources, *files_within(sources, reading, output.file)])
 
     from lexcli.charts.lexicon import lexicon_view
     from lexcli.experiments import lexicon as experiment

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from lexcli.cli.command import command
-from lexcli.cli.grammar_options import Corpora, Partitions, Pool, wants_rows
+from lexcli.cli.corpus_options import Corpora, Partitions, Pool, wants_rows
 from lexcli.cli.options import Jobs, Seed, option
 from lexcli.cli.output import Output
 from lexcli.core.errors import SettingError
@@ -51,7 +51,7 @@ def pareto(
     sources, chosen_seed = corpus or [], resolve_seed(seed)
     several = len(sources) > 1 and not pool
     _check_pick(list(pick), settings, several, saving=partitions.save_partition is not None)
-    partitions.check(output, sources, several)
+    partitions.check(output, sources, reading, several)
 
     from lexcli.charts.pareto import pareto_view
     from lexcli.experiments import pareto as experiment

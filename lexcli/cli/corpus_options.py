@@ -1,4 +1,4 @@
-"""The arguments and options that `grammar` and `pareto` share."""
+"""The arguments and options of the commands that read corpora."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import typer
 
 from lexcli.cli.output import Output
 from lexcli.core.errors import SettingError
+from lexcli.corpus.settings import ReadingSettings
 
 Corpora = Annotated[
     list[Path] | None,
@@ -38,13 +39,16 @@ class Partitions:
         Path | None, _file("Write the chosen grammar's classes as a file for --partition.")
     ] = None
 
-    def check(self, output: Output, corpora: Sequence[Path], several: bool) -> None:
+    def check(
+        self, output: Output, corpora: Sequence[Path], reading: ReadingSettings, several: bool
+    ) -> None:
         """Refuse bad destinations, those of `output` included, before the work starts."""
         from lexcli.experiments.writing import check_writable
 
         inputs = [*corpora, *filter(None, [self.partition])]
         if inputs.count(Path("-")) > 1:
             raise SettingError("corpus", "standard input can be read only once; name a file")
+        inputs += files_within(corpora, reading, output.file, self.save_partition)
         output.check(inputs)
         path = self.save_partition
         if path is None:
@@ -61,6 +65,19 @@ class Partitions:
             raise SettingError(
                 "save_partition", f"{path} exists; choose another name, or add --overwrite"
             )
+
+
+def files_within(
+    corpora: Sequence[Path], reading: ReadingSettings, *destinations: Path | None
+) -> list[Path]:
+    """The files that will be read from those folders that hold one of the destinations."""
+    from lexcli.corpus.sources import find_sources
+
+    existing = [path.resolve() for path in destinations if path and path.exists()]
+    folders = [c for c in corpora if any(c.resolve() in path.parents for path in existing)]
+    return [
+        Path(file.path) for each in find_sources(folders, reading, False) for file in each.files
+    ]
 
 
 def wants_rows(output: Output) -> bool:
