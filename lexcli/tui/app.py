@@ -3,6 +3,7 @@
 import logging
 import signal
 import time
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,6 +13,8 @@ from textual.binding import Binding, BindingType
 from lexcli.core.progress import notes
 from lexcli.core.text import printable
 from lexcli.tui import jobs
+from lexcli.tui.dialogs.confirm import unless_dear
+from lexcli.tui.screens.base import LabScreen
 from lexcli.tui.screens.filex import FilexScreen
 from lexcli.tui.screens.grammar import GrammarScreen
 from lexcli.tui.screens.pareto import ParetoScreen
@@ -45,16 +48,17 @@ class Laboratory(App[None]):
         self.register_theme(LIGHT)
         self.theme = (LIGHT if light else DARK).name
         self._first, self._session, self._notes = first, session, _Notes(self)
+        self._opened: list[LabScreen] = []
 
     def on_mount(self) -> None:
-        session = self._session
-        self.add_mode("filex", lambda: FilexScreen(session))
-        self.add_mode("train", lambda: TrainScreen(session))
-        self.add_mode("sweep", lambda: SweepScreen(session))
-        self.add_mode("grammar", lambda: GrammarScreen(session))
-        self.add_mode("pareto", lambda: ParetoScreen(session))
+        for kind in (FilexScreen, TrainScreen, SweepScreen, GrammarScreen, ParetoScreen):
+            self.add_mode(kind.mode, partial(self._open, kind))
         notes.addHandler(self._notes)
         self.switch_mode(self._first)
+
+    def _open(self, kind: type[LabScreen]) -> LabScreen:
+        self._opened.append(kind(self._session))
+        return self._opened[-1]
 
     def on_unmount(self) -> None:
         notes.removeHandler(self._notes)
@@ -69,6 +73,10 @@ class Laboratory(App[None]):
 
     def action_switch_theme(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name
+
+    async def action_quit(self) -> None:
+        unsaved = sum(screen.unsaved_seconds for screen in self._opened)
+        unless_dear(self, unsaved, "Quit", self.exit)
 
     def action_interrupt(self, cause: int = signal.SIGINT) -> None:
         self.exit(return_code=128 + cause)

@@ -1,14 +1,18 @@
 """A question before something is lost. The safe answer is the default."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
 from lexcli.core.text import printable
+from lexcli.tui.widgets.timeline import duration
+
+DEAR_SECONDS = 60
 
 
 class ConfirmDialog(ModalScreen[bool]):
@@ -33,3 +37,12 @@ class ConfirmDialog(ModalScreen[bool]):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.dismiss(event.button.id == "yes")
+
+
+def unless_dear(app: App[None], seconds: float, deed: str, act: Callable[[], None]) -> None:
+    """Do what would lose so many seconds of work, but ask first if they are many."""
+    if seconds < DEAR_SECONDS:
+        act()
+    else:
+        dialog = ConfirmDialog(f"Runs that took {duration(seconds)} are not saved.", deed)
+        app.push_screen(dialog, lambda agreed: act() if agreed else None)

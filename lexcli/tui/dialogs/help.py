@@ -12,14 +12,14 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from lexcli.core.settings import Parameter
+from lexcli.core.settings import Choice, Number, Parameter
 
 _EVERYWHERE = {
     "Tab": "Go to the next field; Esc leaves the fields",
     "↑ ↓": "Change a number, or open a list; you can also type",
     "f t s g p": "Go to FiLex, Train, Sweep, Grammar or Pareto (also F1 to F5)",
     "d": "Switch between the dark and the light theme",
-    "q": "Quit",
+    "q": "Quit; it asks first if a long run is not saved, which Ctrl-C does not",
 }
 
 
@@ -39,7 +39,10 @@ class HelpDialog(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         explained = [key for key in self._keys if key.tooltip]
         keys = {self.app.get_key_display(key): key.tooltip for key in explained} | _EVERYWHERE
-        settings = [(p.label, f"{p.help} Takes {p.allowed}.") for p in self._parameters]
+        settings = [
+            (p.label, p.help + f" Takes {p.allowed}." * isinstance(p, Number | Choice))
+            for p in self._parameters
+        ]
         parts = Group(
             Text("\n\n".join(self._about)),
             *self._section("Settings", settings),

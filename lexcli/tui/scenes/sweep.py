@@ -15,8 +15,9 @@ from lexcli.charts.comparison import comparison_view, entry_name, pair_chart, ve
 from lexcli.charts.model import Layer, Plot, Points
 from lexcli.charts.sweeps import label, signed
 from lexcli.core.arrays import Floats, Integers
-from lexcli.core.errors import InputError
+from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import Progress
+from lexcli.core.settings import flag
 from lexcli.core.table import Table
 from lexcli.core.text import printable
 from lexcli.experiments.compare import compare
@@ -135,7 +136,11 @@ def read_results(path: Path, progress: Progress) -> Scene:
     files = sorted(path.glob("[!.]*.csv")) if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path} holds no CSV files; pick a file of results")
-    comparison = compare(*files, progress=progress)
+    try:
+        comparison = compare(*files, progress=progress)
+    except SettingError as error:  # No field here is that option.
+        remedy = f"To read it, give lexcli compare {flag(error.name)}"
+        raise InputError(f"{error.problem}. {remedy}") from error
     makers = [partial(_panel, entries, None) for entries in comparison.panels.values()]
     scene = _scene(comparison, ["compare", *map(path_argument, files)], makers)
     return replace(scene, caption=path.name, inputs=files)
@@ -151,7 +156,19 @@ def _panel(entries: Sequence[Entry], planned: Floats | None, size: tuple[int, in
         plot = replace(plot, layers=[*plot.layers, unseen])
     if size[0] >= _TITLE_COLUMNS:
         return plot
-    return replace(plot, title=label(entries[0].hyperparameter), y=replace(plot.y, label=""))
+    return replace(
+        plot,
+        title=label(entries[0].hyperparameter),
+        y=replace(plot.y, label=""),
+        top=plot.top and replace(plot.top, label=plot.top.label.removesuffix(" (FiLex)")),
+        layers=list(map(_briefly_named, plot.layers)),
+        top_layers=list(map(_briefly_named, plot.top_layers)),
+    )
+
+
+def _briefly_named(layer: Layer) -> Layer:
+    """τ comes last in a legend, so it would be the part that is cut off."""
+    return replace(layer, label=layer.label.replace(": τ = ", " τ "))
 
 
 def _emphasised(layer: Layer) -> Layer:

@@ -71,6 +71,8 @@ class LabScreen(Screen[None]):
     """The help, in paragraphs. A large screen always shows the first."""
     mode: ClassVar[str]
     activity = "Working"
+    unsaved_seconds = 0.0
+    """How long the runs on show took, until they are saved."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -87,6 +89,7 @@ class LabScreen(Screen[None]):
         self.lane = Lane(self, self.failed)
         self.timeline = Timeline()
         self._notice = ""
+        self._complained = False
         self._zoomed: ChartView | None = None
 
     def fields(self) -> Iterable[Field]:
@@ -180,6 +183,9 @@ class LabScreen(Screen[None]):
         return values if len(values) == len(self.form) else None
 
     def start(self, work: Callable[[Job], Outcome], done: Callable[[Outcome], object]) -> None:
+        if self._complained:  # That failure is not this work's.
+            self._complained = False
+            self.app.clear_notifications()
         self.timeline.play(False)
         self.lane.start(work, done)
         self._clock.resume()
@@ -204,6 +210,7 @@ class LabScreen(Screen[None]):
             self.complain(error)
 
     def complain(self, error: BaseException) -> None:
+        self._complained = True
         known = isinstance(error, InputError | OSError)
         message = str(error) if known else f"{type(error).__name__}: {error}"
         self.notify(printable(message), title="Failed", severity="error", timeout=12, markup=False)
@@ -307,5 +314,5 @@ class LabScreen(Screen[None]):
             )
 
     def saved(self, paths: Mapping[str, Path]) -> None:
-        names = " and ".join(printable(str(path)) for path in paths.values())
+        names = ", ".join(printable(str(path)) for path in paths.values())
         self.notify(names, title="Saved", markup=False)

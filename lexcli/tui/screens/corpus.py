@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -40,12 +41,14 @@ class CorpusScreen(LabScreen):
     """The corpus asked for last."""
     _good: Path | None = None
     """The corpus of the scene on show."""
+    _shared: Path | None = None
+    """The session's corpus as this screen left it. Another is the other screen's choice."""
 
     def on_mount(self) -> None:
         self._use(self.session.corpus)
 
-    def on_screen_resume(self) -> None:
-        if self.session.corpus not in (self.corpus, self._good):
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        if self.session.corpus != self._shared:
             self._picked(Picked(self.session.corpus))
 
     def action_open(self) -> None:
@@ -54,6 +57,7 @@ class CorpusScreen(LabScreen):
 
     def _picked(self, picked: Picked | None) -> None:
         if picked:
+            self.lane.cancel()  # A bad field would keep a new job from taking its place.
             self._use(picked.path)
             self.forget_choice()
             self.action_run()
@@ -62,18 +66,24 @@ class CorpusScreen(LabScreen):
         """Clear what made sense only for the last corpus."""
 
     def _use(self, path: Path | None) -> None:
-        self.corpus = path
+        self.corpus = self.session.corpus = self._shared = path
         self.query_one(CorpusField).name_corpus(path)
 
     def accept_corpus(self) -> None:
-        """The corpus has been read, so the other screen may have it too."""
-        if self.corpus != self._good:
-            self.session.corpus = self._good = self.corpus
+        self._good = self.corpus
+        self._share_good()
+
+    def _share_good(self) -> None:
+        """Offer the other screen a corpus that can be read, unless it has picked one since."""
+        if self.session.corpus == self._shared:
+            self.session.corpus = self._shared = self._good
 
     def failed(self, error: BaseException) -> None:
         super().failed(error)
         if not isinstance(error, SettingError):
-            self.set_notice(str(error) + (" (showing the last result)" if self.scene else ""))
+            self._share_good()
+            last = "That failed, so this is the last result. Press o to pick a corpus."
+            self.set_notice(last if self.scene else f"{error}. Press o to pick a corpus.")
 
 
 def part(settings: type[Settings], values: dict[str, object]) -> dict[str, object]:

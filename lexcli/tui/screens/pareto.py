@@ -33,8 +33,9 @@ class ParetoScreen(CorpusScreen):
     wins, and from 1 the finest. A jump as you turn it is a transition, which is marked on the plot
     if it stands out from noise.
 
-    No grammar can pass the Boltzmann bound. The shuffled control is the front of the same words in
-    random order: what it shares with the real front, such as being straight, is not syntax.
+    No grammar of this corpus can pass the Boltzmann bound. The shuffled control is the front of the
+    same words in random order, so it may. What it shares with the real front, such as being
+    straight, is not syntax.
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -55,7 +56,7 @@ class ParetoScreen(CorpusScreen):
 
     def fields(self) -> Iterator[Field]:
         fields = {f.parameter.name: f for f in fields_of(FrontSettings, CorpusSettings)}
-        self._beta = NumberField(BETA, blank="↑↓ turn", stride=0.01)
+        self._beta = NumberField(BETA, blank="turn ↑↓", stride=0.01)
         yield from (CorpusField(), self._beta)
         yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
 

@@ -15,7 +15,7 @@ from lexcli.core.settings import Choice, Number, lookup, parameters, spell
 from lexcli.emergent.settings import TrainSettings
 from lexcli.experiments.studies import COUNTERPARTS, STUDIES
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
-from lexcli.tui.dialogs.confirm import ConfirmDialog
+from lexcli.tui.dialogs.confirm import unless_dear
 from lexcli.tui.jobs import Job, Lane, yield_to_interface
 from lexcli.tui.scene import Scene, options
 from lexcli.tui.screens.base import EVERY_SCREEN, NEW_SEED, LabScreen
@@ -23,6 +23,7 @@ from lexcli.tui.session import Session
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import ChoiceField, Field, NumberField, fields_of
 from lexcli.tui.widgets.readout import Passage
+from lexcli.tui.widgets.timeline import duration
 
 if TYPE_CHECKING:
     from lexcli.tui.scenes.sweep import LiveStudy
@@ -44,7 +45,6 @@ _POINTS = Number(
 _ENDS = {"from": "The first value of the sweep.", "to": "The last value of the sweep."}
 _PANELS = 6
 _REDRAW_SECONDS = 0.6
-_DEAR_SECONDS = 60
 
 
 class SweepScreen(LabScreen):
@@ -74,7 +74,6 @@ class SweepScreen(LabScreen):
         super().__init__(session)
         self.study: LiveStudy | None = None
         self._comparing = Lane(self, self.complain)
-        self._unsaved_seconds = 0.0
         self._shown = 0
         self._next_redraw = 0.0
 
@@ -142,18 +141,18 @@ class SweepScreen(LabScreen):
         self.start(work, lambda _: self._compare())
 
     def _began(self, study: "LiveStudy") -> None:
-        self.study, self._shown, self._unsaved_seconds = study, 0, 0
+        self.study, self._shown, self.unsaved_seconds = study, 0, 0
 
     def tick(self) -> None:
         if self.lane.job and self.study:
-            self._unsaved_seconds = self.lane.job.seconds
+            self.unsaved_seconds = self.lane.job.seconds
         super().tick()
 
     def show_work(self, job: Job) -> None:
         if (study := self.study) is None:
             self.timeline.show_work(None, "Getting ready…", job.paused)
             return
-        left = "" if study.seconds_left is None else f" · {_duration(study.seconds_left)} left"
+        left = "" if study.seconds_left is None else f" · {duration(study.seconds_left)} left"
         caption = f"{study.finished:,} of {study.total:,} runs{' · paused' if job.paused else left}"
         self.timeline.show_work(job.share, caption, job.paused)
         due = time.monotonic() > self._next_redraw and not self._comparing.job
@@ -216,7 +215,7 @@ class SweepScreen(LabScreen):
             return read_results(path, job.progress)
 
         def done(scene: Scene) -> None:
-            self._unsaved_seconds, self.timeline.share = 0, 1
+            self.unsaved_seconds, self.timeline.share = 0, 1
             self.set_notice("")
             self._show(scene)
 
@@ -225,17 +224,12 @@ class SweepScreen(LabScreen):
         self.start(work, done)
 
     def _unless_dear(self, replace_runs: Callable[[], None]) -> None:
-        if self._unsaved_seconds < _DEAR_SECONDS:
-            replace_runs()
-            return
-        question = f"The runs on show took {_duration(self._unsaved_seconds)}, and are not saved."
-        dialog = ConfirmDialog(question, "Discard")
-        self.app.push_screen(dialog, lambda agreed: replace_runs() if agreed else None)
+        unless_dear(self.app, self.unsaved_seconds, "Discard", replace_runs)
 
     def saved(self, paths: Mapping[str, Path]) -> None:
         super().saved(paths)
         if "runs" in paths:
-            self._unsaved_seconds = 0
+            self.unsaved_seconds = 0
 
 
 def _end(swept: str, end: str) -> tuple[Number, Any]:
@@ -250,9 +244,3 @@ def _end(swept: str, end: str) -> tuple[Number, Any]:
 def _changed_settings(values: Mapping[str, Any]) -> dict[str, Any]:
     declared = parameters(TrainSettings)
     return {n: v for n, v in values.items() if n in declared and v != declared[n].default}
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"

@@ -1,7 +1,8 @@
 """The Train screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
@@ -43,7 +44,6 @@ class TrainScreen(LabScreen):
     ]
     mode = "train"
     replay: "TrainReplay | None" = None
-    _spent = 0.0
     _shown = 0
     """How many snapshots the charts have."""
     _live = False
@@ -62,7 +62,7 @@ class TrainScreen(LabScreen):
         if field.parameter.name == "env" and field.text.strip():
             for name, value in {**OWN_GAME_DEFAULTS, "game": "nav"}.items():
                 self.form[name].put(value)
-        if self._spent < _CHEAP_SECONDS:
+        if self.unsaved_seconds < _CHEAP_SECONDS:
             self.action_run()
         elif self.read_fields() is not None:
             self.set_notice("The settings have changed: press r to train with them.")
@@ -79,7 +79,7 @@ class TrainScreen(LabScreen):
             replay.train(job.progress)
             return replay
 
-        self._spent, self._live = 0, False
+        self.unsaved_seconds, self._live = 0, False
         self.start(work, self._finished)
 
     def _began(self, replay: "TrainReplay") -> None:
@@ -90,14 +90,14 @@ class TrainScreen(LabScreen):
         if replay is None or not self._live or not replay.snapshots:
             self.timeline.show_work(None, "Getting ready…", job.paused)
         elif not job.paused:
-            self._spent = replay.seconds
+            self.unsaved_seconds = replay.seconds
             if len(replay.snapshots) > self._shown:
                 self._show_latest()
             caption = f"step {replay.steps:,} of {replay.total:,} · {replay.speed}/s"
             self.timeline.show_work(job.share, caption)
 
     def _finished(self, replay: "TrainReplay") -> None:
-        self._spent = replay.seconds
+        self.unsaved_seconds = replay.seconds
         self._show_latest()
         if replay.run and replay.run.diverged:
             self.notify(
@@ -132,3 +132,8 @@ class TrainScreen(LabScreen):
         if self.lane.job:
             self.lane.cancel()
             self._show_latest()
+
+    def saved(self, paths: Mapping[str, Path]) -> None:
+        super().saved(paths)
+        if "rows" in paths:
+            self.unsaved_seconds = 0

@@ -1,7 +1,7 @@
 """Widgets that draw charts, off the interface's thread."""
 
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
@@ -17,7 +17,6 @@ from lexcli.tui.scene import ChartMaker
 if TYPE_CHECKING:
     from lexcli.charts.model import Chart
 
-_ROWS_FOR_LABELS = 13
 _drawing = threading.Lock()  # Each thread that draws takes a share of Python from the interface.
 
 
@@ -63,9 +62,10 @@ class ChartView(Widget):
 
         def work(job: Job) -> Drawing:
             from lexcli.charts.terminal import draw, natural_height
+            from lexcli.tui.scenes.fitting import fitted
 
             with _drawing:
-                chart = _pared(make(size), size)
+                chart = fitted(make(size), *size)
                 height = min(natural_height(chart, size.width, size.height), size.height)
                 text = draw(chart, size.width, height, colour)
                 lines = [Strip(line.render(console)).simplify() for line in text.split()]
@@ -98,18 +98,6 @@ class ChartView(Widget):
         if self.drawing is None or y >= len(self.drawing.lines):
             return Strip.blank(width, style)
         return self.drawing.lines[y].apply_style(style).adjust_cell_length(width, style)
-
-
-def _pared(chart: "Chart", size: Size) -> "Chart":
-    """Where rows are few they go to the data, and the title has to speak for the axes."""
-    from lexcli.charts.model import Heatmap, Plot
-
-    if isinstance(chart, Heatmap) and size.height < len(chart.row_names):
-        return replace(chart, column_names=[name[:3] for name in chart.column_names])
-    if not isinstance(chart, Plot) or size.height >= _ROWS_FOR_LABELS:
-        return chart
-    top = chart.top and replace(chart.top, label="")
-    return replace(chart, x=replace(chart.x, label=""), y=replace(chart.y, label=""), top=top)
 
 
 def _centred(chart: "Chart", lines: list[Strip], height: int) -> list[Strip]:

@@ -149,13 +149,19 @@ class NumberField(Field):
         self.post_message(self.Changed(self))
 
 
+class _Menu(Select[str], inherit_bindings=False):
+    """Space is left to the screen, where it pauses the run that a choice has just started."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,down,up", "show_overlay", show=False)]
+
+
 class ChoiceField(Field):
     parameter: Choice
 
     def compose(self) -> ComposeResult:
         names = [(name.replace("_", " "), name) for name in self.parameter.choices]
         unset = [(self.blank, "")] * (self.parameter.default is None)
-        yield Select(
+        yield _Menu(
             [*unset, *names],
             value=self.text,
             allow_blank=False,

@@ -18,6 +18,12 @@ _PLAY_SECONDS = 7
 _FRAMES_PER_SECOND = 15
 
 
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"
+
+
 class Timeline(Widget):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"timeline--done", "timeline--rest", "timeline--mark"}
 
