@@ -47,6 +47,7 @@ def read_partition(partition: Partition) -> list[Assignment]:
 
 
 def _read_file(path: PathLike) -> Iterator[Assignment]:
+    header = ["symbol", "class"]
     with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
             place = f"{describe(path)}, line {number}"
@@ -58,13 +59,16 @@ def _read_file(path: PathLike) -> Iterator[Assignment]:
             cells = [_unquote(cell) for cell in line.rstrip().split("\t")]
             if not any(cells) or (len(cells) == 1 and line.startswith("#") and len(cells[0]) > 1):
                 continue
-            if len(cells) != 2 or not all(cells):
+            if {"symbol", "class"} <= set(titles := [cell.lower() for cell in cells]):
+                header = titles
+                continue
+            row = dict(zip(header, cells, strict=False))
+            if len(cells) > len(header) or not (row.get("symbol") and row.get("class")):
                 raise InputError(
                     f"{place}: expected a symbol, a tab and its class, not {line.strip()[:60]!r}; "
                     "save the file as two columns separated by a tab"
                 )
-            if [cell.lower() for cell in cells] != ["symbol", "class"]:
-                yield Assignment(cells[0], cells[1], place)
+            yield Assignment(row["symbol"], unicodedata.normalize("NFC", row["class"]), place)
 
 
 def _unquote(cell: str) -> str:
@@ -102,12 +106,26 @@ def apply_partition(
             f"Symbols that the partition does not list stay classes of their own: {alone:,}."
         )
     taken = {assignment.name for assignment in given.values()}
+    _refuse_slips(given.values(), corpus)
     names = [
         given[number].name if number in given else _unlike(symbol, taken)
         for number, symbol in enumerate(corpus.alphabet)
     ]
     classes = {name: number for number, name in enumerate(dict.fromkeys(names))}
     return np.array([classes[name] for name in names]), list(classes)
+
+
+def _refuse_slips(assignments: Iterable[Assignment], corpus: Corpus) -> None:
+    """Names that differ only in case may be one class, unless the corpus's symbols do so too."""
+    if len(set(map(str.lower, corpus.alphabet))) < len(corpus.alphabet):
+        return
+    spellings: dict[str, str] = {}
+    for each in assignments:
+        if (first := spellings.setdefault(each.name.lower(), each.name)) != each.name:
+            raise InputError(
+                f"{each.place}: classes {first!r} and {each.name!r} differ only in letter case; "
+                "spell them alike, or name them further apart"
+            )
 
 
 def _loosely(symbol: str) -> str:

@@ -22,7 +22,7 @@ _COUNT_NAMES = ("count", "counts", "frequency", "freq", "occurrences", "n")
 _WORD_NAMES = ("word", "words", "token", "type", "symbol", "form", "term", "lemma")
 _ROWS_TO_JUDGE = 30
 _WHOLE = re.compile(r"(\d{1,16})([.,]0{1,2}|[.,]0{4,})?")
-_SCIENTIFIC = re.compile(r"\d\.(\d{1,30})[eE]\+(\d\d)")
+_SCIENTIFIC = re.compile(r"\d\.?(\d{0,30})([eE])\+(\d\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(([\s'])\d{3}(\2\d{3})*|([.,])\d{3}(\4\d{3})+)")
 _NUMERIC = re.compile(r"[-+]?\d[\d\s.,'%]*([eE][-+]?\d+)?")
 
@@ -135,7 +135,8 @@ def _count(cell: str, delimiter: str) -> int:
     if whole := _WHOLE.fullmatch(cell):
         return int(whole[1])
     power = _SCIENTIFIC.fullmatch(cell)
-    if power and len(power[1]) >= int(power[2]) and float(cell).is_integer():  # No digit is lost.
+    # R writes exactly 100000 as 1e+05. A spreadsheet writes a capital E, and may have rounded.
+    if power and (power[2] == "e" or len(power[1]) >= int(power[3])) and float(cell).is_integer():
         return int(float(cell))
     # Where commas also separate the columns, 1,234 is not a decimal.
     if _GROUPED.fullmatch(cell) or (delimiter == "," and re.fullmatch(r"[1-9]\d?\d?,\d{3}", cell)):

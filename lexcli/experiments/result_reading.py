@@ -1,7 +1,7 @@
 """Find the trends in anyone's tables of results: which column is x, and what to keep apart."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,8 @@ class _Source:
     runs: Columns
     y: str
     seeds_are_whole: bool
+    faults: Mapping[str, InputError]
+    """For each column of numbers that is kept as text, what is wrong in it."""
 
     @property
     def settings(self) -> tuple[str, ...]:
@@ -61,6 +63,9 @@ class _Source:
         ]
         found = [name for name in numeric if name in (self.settings or _FILEX + _TRAIN)]
         if not found and not self.settings:
+            for name, fault in self.faults.items():
+                if name not in by and not _is_incidental(name):
+                    raise fault  # It may be the very column.
             found = [name for name in numeric if not _is_incidental(name)]
         leaders = {name: leader for name, leader in _FOLLOWS.items() if leader in found}
         return [n for n in found if n not in leaders or not _decides(self.runs, leaders[n], n)]
@@ -120,27 +125,20 @@ def _load(sheet: Sheet, y: str | None, x: Sequence[str], alone: bool) -> _Source
         raise _ask("y", problem, sheet.name, sheet.cells)
 
     runs: Columns = {}
+    faults = {}
     for name in sheet.cells:
-        if name in (measure, *x) or (
-            name in (*_FILEX, *_TRAIN, "success_rate") and sheet.is_numeric(name)
-        ):
-            runs[name] = sheet.numbers(name)
-        else:
-            runs[name] = _numbers_or_text(sheet, name)
-    for name in {"game", "env"} & set(runs):
+        if name in (measure, *x) or (name not in ("game", "env") and sheet.is_numeric(name)):
+            try:
+                runs[name] = sheet.numbers(name)
+                continue
+            except InputError as fault:
+                if name in (measure, *x, *_FILEX, *_TRAIN, "success_rate"):
+                    raise
+                faults[name] = fault
         runs[name] = np.array(sheet.texts(name), object)
     # A spreadsheet shows a long seed as 1.23457E+14, and saves what it shows.
     seeds_are_whole = "e+" not in "".join(sheet.cells.get("seed", ())).lower()
-    return _Source(sheet.name, runs, measure, seeds_are_whole)
-
-
-def _numbers_or_text(sheet: Sheet, name: str) -> NDArray[Any]:
-    try:
-        if sheet.is_numeric(name):
-            return sheet.numbers(name)
-    except InputError:
-        pass  # It matters only in a column that is used, and those are read strictly.
-    return np.array(sheet.texts(name), object)
+    return _Source(sheet.name, runs, measure, seeds_are_whole, faults)
 
 
 def _merge(parts: list[_Source]) -> _Source:

@@ -61,7 +61,8 @@ class Trend:
     def why_undefined(self) -> str:
         """Why there is no τ."""
         if len(self.x) < 2:
-            hint = "; --keep-failed counts those under 100% success" if self.dropped else ""
+            hint = ", for an empty cell or for under 100% success (--keep-failed counts those)"
+            hint *= bool(self.dropped)
             return (
                 f"τ needs two runs, but {len(self.x)} are left and {self.dropped:,} dropped{hint}"
             )

@@ -81,6 +81,8 @@ def test_numbers_survive_any_separator_and_decimal_mark(tmp_path_factory, values
         ("size,score\n1,2\n2,3\n", "are size, score"),
         ("a,b,entropy\n1,5,2\n2,3,3\n", "several columns vary (a, b)"),
         ("size,entropy\n1,2\n2,high\n", "line 3: 'high' in column entropy"),
+        ("a,b,entropy\n1,5,2\n#DIV/0!,3,3\n3,4,5\n", "line 3: '#DIV/0!' in column a"),
+        ("size,entropy\n1,\n2,\n", "2 dropped, for an empty cell"),
         ("size,entropy\n1,2,5\n2,3,5\n", "line 2: 3 cells"),
         ("size;entropy\n500;2\n1.000;3\n", "line 3: '1.000' in column size could have"),
         ("size,seed,entropy\n1,1.2E+14,2\n1,1.2E+14,2\n2,3E+14,3\n", "rounded the seeds"),

@@ -22,7 +22,8 @@ def counted(folder, text, encoding="utf-8"):
     [
         "word,count\nthe,1200\nNA,7\n",
         "the\t1200\nNA\t7",
-        "the,1.200e+03\nNA,7",
+        "the,1.200E+03\nNA,7E+00",
+        '"word","count"\n"the",1.2e+03\n"NA",7',
         "   1200 the\n      7 NA\n",
         "Wort;Anzahl\r\nthe;1 200\r\n;\r\nNA;7,0\r\n",
         'My words,\n,\nWord,Frequency\nthe,"1,200"\nNA,7\nTotal,"1,207"\n',

@@ -155,8 +155,9 @@ def test_partition_files_as_people_save_them(planted, tmp_path, saved):
         ("NN\tN\nNNX\tN\n", "line 2: 'NNX' is not among the penn symbols"),
         ("\n\n", "empty"),
         ("NN\t" + "x" * 20_000, "line 1: a partition file has up to"),
+        ("class\tnote\tsymbol\nnoun\t\tNN\nNoun\tx\tNNS\n", "line 3: classes 'noun' and 'Noun'"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_partition_files(tmp_path, saved, message):
     (tmp_path / "classes.tsv").write_text(saved)

@@ -99,8 +99,9 @@ def compare(
             output.chosen([*COLUMNS, "seed"])
     chosen |= {"study": study, "x": x, "by": by, "encoding": encoding, "jobs": running.jobs}
     chosen |= {"cluster": running.cluster, "runs_dir": kept.folder, "overwrite": output.overwrite}
+    chosen.update(given)
     with output.progress("compare") as progress:
-        comparison = api.compare(*files or (), progress=progress, **chosen | dict(given))
+        comparison = api.compare(*files or (), progress=progress, **chosen)
     output.emit(
         comparison.rows,
         lambda: replace(comparison_view(comparison), extras={"made_by": provenance()}),
