@@ -49,7 +49,11 @@ def pages() -> dict[str, str]:
     found, overview = {}, [".SH COMMANDS"]
     for name in NAMES:
         command = root.commands[name]
-        arguments = [p.metavar or p.name for p in command.params if p.param_type_name == "argument"]
+        arguments = [
+            f"[{p.metavar or p.name.upper()}]{'...' * (p.nargs != 1)}"
+            for p in command.params
+            if p.param_type_name == "argument"
+        ]
         found[f"lexcli-{name}.1"] = page(
             f"lexcli {name}",
             command,

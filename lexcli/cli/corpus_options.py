@@ -16,7 +16,7 @@ Corpora = Annotated[
     typer.Argument(
         help="Files, folders, or - for standard input; each is one corpus. "
         "By default an embedded sample of English.",
-        metavar="[CORPUS]...",
+        metavar="CORPUS",
         show_default=False,
     ),
 ]

@@ -65,6 +65,8 @@ def expand(command: Callable[..., None]) -> tuple[inspect.Signature, Callable[..
             inspect.Parameter(name, parameter.KEYWORD_ONLY, default=default, annotation=annotation)
             for name, (annotation, default) in members.items()
         ]
+    for switch in (parameter for parameter in flat if parameter.default is False):
+        get_args(switch.annotation)[1].metavar = ""  # Typer's "<bool>" reads as a value to type.
 
     def call(**arguments: Any) -> None:
         gathered = {

@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from hashlib import blake2b
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -43,11 +44,18 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         # numba reads this while decorating; the user's own functions keep their setting.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
         try:
-            return numba.njit(cache=bool(folder), nogil=True, error_model="numpy", **options)(
-                function
-            )
+            decorate = numba.njit(cache=bool(folder), nogil=True, error_model="numpy", **options)
+            compiled = decorate(function)
         finally:
             numba.config.CACHE_DIR = theirs
+    compiled._cache.save_overload = partial(_try_saving, compiled._cache.save_overload)
+    return compiled
+
+
+def _try_saving(save: Callable[..., None], *compiled: Any) -> None:
+    """A full disk or quota costs only the cache. numba would fail the run."""
+    with suppress(OSError):
+        save(*compiled)
 
 
 @overload

@@ -140,7 +140,7 @@ def test_a_stopped_process_is_carried_on_seed_included(cli, spawn, stop, status)
 
 
 def test_a_full_disk_is_reported_and_carried_on(cli, spawn):
-    cli("filex")  # The compile cache would not fit.
+    cli("filex")  # So that the process need not compile.
     process = spawn(
         *LONG, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000,) * 2)
     )

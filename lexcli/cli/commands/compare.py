@@ -31,7 +31,7 @@ def compare(
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            help="CSV files of results, or - for a pipe.", metavar="[FILE]...", show_default=False
+            help="CSV files of results, or - for a pipe.", metavar="FILE", show_default=False
         ),
     ] = None,
     study: Annotated[
