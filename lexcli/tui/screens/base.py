@@ -26,7 +26,7 @@ from lexcli.tui.widgets.fields import Field, NumberField
 from lexcli.tui.widgets.readout import Passage, Readout
 from lexcli.tui.widgets.timeline import Timeline
 
-WIDE, TALL = 130, 40
+WIDE, TALL, ROOMY = 130, 40, 56
 _BLINK_SECONDS = 0.15
 
 NEW_SEED = Binding("n", "new_seed", "New seed", tooltip="Draw a new seed")
@@ -81,6 +81,7 @@ class LabScreen(Screen[None]):
         self.add_class(
             "-wide" if width >= WIDE else "-narrow",
             "-tall" if height >= TALL else "-short",
+            *["-roomy"] * (height >= ROOMY),
             update=False,
         )
         self.session = session
@@ -136,6 +137,9 @@ class LabScreen(Screen[None]):
         event.refresh_styles = False  # It is slow, and a change of theme is seen to without it.
         for view in self.query(ChartView):
             view.redraw()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.height >= ROOMY, "-roomy")
 
     def on_screen_suspend(self) -> None:
         self.timeline.play(False)
