@@ -67,12 +67,26 @@ def sweep() -> Iterator[Figure]:
     yield Figure("TUI: a sweep, against the command", shown / command, "×", None, 1.15, detail)
 
 
+def four_panels() -> Iterator[Figure]:
+    """Here the app's start weighs less. It is counted, as is the sweep that `a` interrupts."""
+    command = run_process(*LEXCLI, "compare", "--seed", 1).seconds
+    began = time.perf_counter()
+    with Terminal("--screen", "sweep", "--seed", 1, size=SIZES[-1]) as app:
+        app.wait_for("of 30 runs")
+        app.press("a")
+        app.wait_for("▶  ━+  160 of 160 runs", patience=600)
+        shown = time.perf_counter() - began
+    detail = f"160 runs at 200×60: {shown:.1f} s against {command:.1f} s"
+    yield Figure("TUI: four panels, against the command", shown / command, "×", None, 1.15, detail)
+
+
 def measure() -> Iterator[Figure]:
     run_process(*LEXCLI, "compare", "--only", "size", "--steps", 300)  # Compile.
     yield from first_screen()
     for size in SIZES:
         yield from keys(size)
     yield from sweep()
+    yield from four_panels()
 
 
 def soak() -> Iterator[Figure]:

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 UP, DOWN, ESCAPE = "\x1b[A", "\x1b[B", "\x1b"
+CLICK = "\x1b[<0;5;5M\x1b[<0;5;5m"
 _CONTROLS = re.compile(r"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
 
 

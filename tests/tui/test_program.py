@@ -49,6 +49,10 @@ def test_quitting_amid_worker_processes_restores_the_terminal_and_leaves_none(tm
     pytest.importorskip("stable_baselines3")
     with terminal.Terminal("--seed", 1, "--jobs", 2, size=(200, 60), cwd=tmp_path) as app:
         app.wait_for("word, by rank")
+        app.press("?")
+        app.wait_for("Esc close")
+        app.press(terminal.CLICK * 2)  # Both clicks reach the help, which must close only once.
+        app.wait_for("word, by rank")
         app.press(terminal.UP)
         app.wait_for(r"--alpha 0\.0015")
         app.press("s")

@@ -11,10 +11,10 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Button, DirectoryTree, Input, Label, Static
 
 from lexcli.core.text import printable
+from lexcli.tui.dialogs.base import Dialog
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class _Files(DirectoryTree):
         return Text(printable(str(label)))
 
 
-class BrowseDialog(ModalScreen[Picked | None]):
+class BrowseDialog(Dialog[Picked | None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)"), ("backspace", "go_up")]
     AUTO_FOCUS = "Input"
 

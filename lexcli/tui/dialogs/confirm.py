@@ -6,16 +6,16 @@ from typing import ClassVar
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
 from lexcli.core.text import printable
+from lexcli.tui.dialogs.base import Dialog
 from lexcli.tui.widgets.timeline import duration
 
 DEAR_SECONDS = 60
 
 
-class ConfirmDialog(ModalScreen[bool]):
+class ConfirmDialog(Dialog[bool]):
     AUTO_FOCUS = "#no"
     BINDINGS: ClassVar[list[BindingType]] = [
         ("y", "dismiss(True)"),

@@ -9,10 +9,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from lexcli.core.settings import Choice, Number, Parameter
+from lexcli.tui.dialogs.base import Dialog
 
 _EVERYWHERE = {
     "Tab": "Go to the next field; Esc leaves the fields",
@@ -23,7 +23,7 @@ _EVERYWHERE = {
 }
 
 
-class HelpDialog(ModalScreen[None]):
+class HelpDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape,question_mark,q,enter", "dismiss")]
 
     def __init__(

@@ -7,18 +7,18 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Static
 
 from lexcli.core.errors import SettingError
 from lexcli.core.text import printable
 from lexcli.tui import saving
+from lexcli.tui.dialogs.base import Dialog
 from lexcli.tui.dialogs.confirm import ConfirmDialog
 from lexcli.tui.jobs import Job, Lane
 from lexcli.tui.scene import Scene
 
 
-class SaveDialog(ModalScreen[dict[str, Path] | None]):
+class SaveDialog(Dialog[dict[str, Path] | None]):
     """Gives the files that it wrote, by kind."""
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)")]
@@ -50,7 +50,7 @@ class SaveDialog(ModalScreen[dict[str, Path] | None]):
     @on(Input.Submitted)
     @on(Button.Pressed, "#save")
     def _submit(self) -> None:
-        if self._lane.job:
+        if self._lane.job or not self.is_active:
             return
         names = {entry.id or "": entry.value.strip() for entry in self.query(Input)}
         try:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -197,7 +196,7 @@ def _scene(comparison: Comparison, command: Sequence[str], makers: Sequence[Char
 
 
 def _findings(comparison: Comparison) -> Text:
-    """The table of τ, with the verdict beside it."""
+    """The table of τ, with the verdict below it."""
     figures = next(iter(comparison_view(comparison).tables.values()))
     columns = []
     for name, cells in figures.columns.items():
@@ -207,10 +206,6 @@ def _findings(comparison: Comparison) -> Text:
     table = ["  ".join(row) for row in zip(*columns, strict=True)]
     begun = [entry for entry in comparison.entries if len(entry.trend.x) or entry.trend.dropped]
     sentences = map(printable, verdict(replace(comparison, entries=begun)))
-    lines = [
-        f"{row:{len(table[0])}}    {said}"
-        for row, said in zip_longest(table, sentences, fillvalue="")
-    ]
-    text = Text("\n".join(lines), no_wrap=True)
+    text = Text("\n".join([*table, *sentences]), no_wrap=True)
     text.stylize("bold", 0, len(table[0]))
     return text
