@@ -9,9 +9,11 @@ from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import derive_seed
+from lexcli.core.workers import map_threads
 from lexcli.experiments.grammar_hierarchy import Hierarchy
 from lexcli.maxent import fronts, phases
 from lexcli.maxent.archive import TIE, Labels
+from lexcli.maxent.blas import single_threaded
 from lexcli.maxent.controls import resampled_counts
 from lexcli.maxent.fitting import Fitter
 from lexcli.maxent.fronts import Points
@@ -20,6 +22,7 @@ from lexcli.maxent.search import search_front
 
 RESAMPLES = 16
 MOST_REFITS = 100
+FEWEST_SYMBOLS_FOR_THREADS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,15 +102,19 @@ def place(fitter: Fitter, counts: Floats, labels: Labels, progress: Progress = u
     energies = fitter.pairs(counts, np.ones(len(counts), np.int64), progress).tables[0]
     if fitter.moves == "swap":
         return fronts.place_merged(np.exp2(-energies), labels, progress)
-    points, converged = np.empty((2, len(labels))), True
-    for row, partition in enumerate(labels.astype(np.int64)):
-        progress(row, len(labels))
-        model = fitter.pairs(merged(counts, partition), np.bincount(partition))
-        points[:, row] = fronts.place(energies, partition, np.exp2(-model.tables[0]))
-        converged &= model.converged
-    if not converged:
+
+    def refit(partition: Integers, check: Progress) -> tuple[float, float, bool]:
+        model = fitter.pairs(merged(counts, partition), np.bincount(partition), check)
+        return *fronts.place(energies, partition, np.exp2(-model.tables[0])), model.converged
+
+    # Small fits are mostly Python, and would only take turns.
+    jobs = fitter.jobs if len(counts) > FEWEST_SYMBOLS_FOR_THREADS else 1
+    with single_threaded():
+        refitted = map_threads(refit, list(labels.astype(np.int64)), jobs, progress)
+    energy, entropy, converged = np.transpose(refitted)
+    if not converged.all():
         notes.warning("Some fits did not converge, so their points are rough: raise the penalty.")
-    return Points(*points)
+    return Points(energy, entropy)
 
 
 def dendrogram_front(hierarchy: Hierarchy, progress: Progress) -> Front:

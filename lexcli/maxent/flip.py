@@ -5,12 +5,24 @@ K = Σ over states p(s) Σ over bits exp((E(s) − E(s with that bit flipped)) /
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress, unwatched
 from lexcli.maxent.solver import Solution, minimise
+
+_MOST_DENSE_ROWS = 64
+
+
+def _quick_factor(bits: Floats) -> Any:
+    """A one-hot half only picks rows, which a sparse product does sooner once there are many."""
+    if len(bits) <= _MOST_DENSE_ROWS:
+        return bits
+    from scipy.sparse import csr_array
+
+    return csr_array(bits)
 
 
 class FlipFlow:
@@ -24,12 +36,13 @@ class FlipFlow:
         self.shares = shares
         self.penalty = penalty
         self.spins = left.shape[1] + right.shape[1]
-        self.left = np.pad(left, ((0, 0), (0, right.shape[1])))
-        self.right = np.pad(right, ((0, 0), (left.shape[1], 0)))
         in_left = np.arange(self.spins) < left.shape[1]
+        left = np.pad(left, ((0, 0), (0, right.shape[1])))
+        right = np.pad(right, ((0, 0), (in_left.sum(), 0)))
+        self.left, self.right = _quick_factor(left), _quick_factor(right)
         # Whether each half allows a bit to be off, and then whether it allows it to be on.
-        self._left_allows = np.hstack([1 - self.left, self.left + ~in_left])
-        self._right_allows = np.hstack([1 - self.right, self.right + in_left])
+        self._left_allows = np.hstack([1 - left, left + ~in_left])
+        self._right_allows = np.hstack([1 - right, right + in_left])
         self._upper = np.triu_indices(self.spins)
         self._places = np.zeros((self.spins, self.spins), np.int64)
         self._places[self._upper] = self._places.T[self._upper] = range(len(self._upper[0]))

@@ -74,7 +74,9 @@ def test_swap_flow_and_gradient_match_the_definition(width):
     assert gradient == pytest.approx(approx_fprime(tables.ravel(), lambda j: flow(j)[0]), abs=1e-5)
 
 
-def test_flip_flow_and_gradient_match_the_definition():
+@pytest.mark.parametrize("most_dense_rows", [0, 64])
+def test_flip_flow_and_gradient_match_the_definition(monkeypatch, most_dense_rows):
+    monkeypatch.setattr("lexcli.maxent.flip._MOST_DENSE_ROWS", most_dense_rows)
     random = np.random.default_rng(0)
     left, right = every_state(2, 2).astype(float), np.eye(3)
     shares = random.dirichlet(np.ones(12)).reshape(4, 3)
