@@ -75,7 +75,7 @@ def kinds(summary, method):
 
 
 def searched_controls():
-    [summary] = pareto(read("ud-en-pud", "penn"), seed=1, controls="search", shuffles=39).summary
+    [summary] = pareto(read("ud-en-pud", "penn"), seed=1, controls="search", shuffles=199).summary
     show(["Bend", "Shuffles (p)", "Chains (p)"], [straightness(summary)])
 
 

@@ -76,7 +76,8 @@ def connect(address: str) -> Iterator[Cluster]:
         except (CancelledError, distributed.KilledWorker, OSError, RuntimeError) as error:
             if isinstance(error, OSError | RuntimeError) and client.status == "running":
                 raise
-            raise ConnectionError(f"the cluster at {address} dropped the work: {error}") from None
+            cause = str(error) or "its scheduler has stopped"
+            raise ConnectionError(f"the cluster at {address} dropped the work: {cause}") from None
         finally:
             client.close()
     finally:
