@@ -10,8 +10,10 @@ async def test_the_cursor_reads_out_pairs_and_a_key_merges_classes(lab, check_co
     async with lab("grammar") as user:
         await user.sees("DT → NN attracts")
         assert "Dendrogram" in await user.rests()
-        await user.press("down", "left")
-        await user.sees("EX → MD")
+        await user.press("down")
+        await user.sees("EX → NN ")
+        await user.press("right", "right", "right")
+        await user.sees("EX → NNPS is too rare to tell")
         await user.click("(?m)(?<=^ CC    ) ")
         await user.sees("CC → CC repels")
         await user.press("[", "[")

@@ -8,6 +8,7 @@ import numpy as np
 from lexcli.charts.model import Chart, Heatmap, Layer, Line, Points, RegionMap
 
 _ROWS_FOR_LABELS = 13
+_COLUMNS_FOR_NOTES = 68
 _COLUMNS_A_MARK = 7
 
 
@@ -16,8 +17,8 @@ def fitted(chart: Chart, width: int, height: int) -> Chart:
     if isinstance(chart, RegionMap):
         return chart if len(chart.title) <= width else replace(chart, title="Words and their steps")
     if isinstance(chart, Heatmap):
-        if len(chart.title) * 3 // 2 > width:  # The title shares its row with the cells on show.
-            chart = replace(chart, title=chart.title.partition(":")[0])
+        if width < _COLUMNS_FOR_NOTES:
+            chart = replace(chart, title=chart.title.partition(":")[0], row_label="")
         if height >= len(chart.row_names):
             return chart
         return replace(chart, column_names=[name[:3] for name in chart.column_names])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.text import Text
 
 from lexcli.charts.grammar import coupling_heatmap, dendrogram_plot
@@ -31,6 +32,8 @@ class Level:
     grammar: Grammar
     findings: Mapping[str, Text]
     dendrogram: ChartMaker
+    too_rare: NDArray[np.bool_]
+    """The pairs that the heat map gives no colour."""
 
     @classmethod
     def read(
@@ -57,7 +60,8 @@ class Level:
         for name, pairs in zip(("attractions", "repulsions"), strongest(fitted), strict=True):
             title = f"Strongest {name}" if pairs else f"No {name} stand out from chance"
             findings[name] = Text.assemble((title, "bold"), *(f"\n{printable(p)}" for p in pairs))
-        return cls(path, fitted, findings, partial(_dendrogram, fitted))
+        too_rare = np.isnan(np.asarray(coupling_heatmap(fitted).values, float))
+        return cls(path, fitted, findings, partial(_dendrogram, fitted), too_rare)
 
     @property
     def classes(self) -> int:
@@ -101,6 +105,8 @@ class Level:
         names, pairs = self.grammar.names, self.grammar.pairs[1, 2]
         coupling = pairs.coupling[first, second]
         effect = "attracts" if coupling < 0 else "repels" if coupling > 0 else "is neutral"
+        if self.too_rare[first, second]:
+            effect = "is too rare to tell"
         figures = (
             f"coupling {coupling:+.2f} bits, probability {pairs.probability[first, second]:.2g}"
         )

@@ -26,8 +26,8 @@ class GrammarScreen(CorpusScreen):
     ABOUT = """
     A maximum-entropy grammar says which classes of words follow which, and assumes nothing else.
     In the heat map a row is the first word and a column is the second. Red pairs attract: they come
-    together more often than chance would have it. Blue pairs repel, and blank ones are too rare to
-    tell. The line below reads out the pair at the cursor.
+    together more often than chance would have it. Blue pairs repel, and dotted ones are too rare
+    to tell. The line below reads out the pair at the cursor.
 
     The dendrogram joins classes that behave alike. Each level down merges two more, which gives a
     simpler grammar that keeps fewer of the bits that neighbours share.
