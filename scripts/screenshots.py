@@ -48,7 +48,8 @@ def paint_cell(letter: str, style: Style) -> Image.Image:
                 x, y = across * WIDTH // 2 + 1, down * HEIGHT // 4 + 1
                 pen.ellipse((x, y, x + 3, y + 3), ink)
     else:
-        for place, mark in enumerate(letter):  # The font's accents are set for short letters.
+        # The hat of β̂ is drawn as a letter of its own, raised to clear the β.
+        for place, mark in enumerate(letter.replace("\N{COMBINING CIRCUMFLEX ACCENT}", "ˆ")):
             pen.text((0, -3 * place), mark, ink, _FONTS[bool(style.bold)])
     return cell
 

@@ -15,7 +15,7 @@ async def test_the_cursor_reads_out_pairs_and_a_key_merges_classes(lab, check_co
         await user.press("right", "right", "right")
         await user.sees("EX → NNPS is too rare to tell")
         await user.click("(?m)(?<=^ CC    ) ")
-        await user.sees("CC → CC repels")
+        await user.sees("CC → CD repels")  # The map has scrolled by one column.
         await user.press("[", "[")
         await user.sees("32 of 34 classes")
         await user.sees("grammar --classes 32")
