@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import LEXCLI, SHARED, Figure, best_time, report, run_process
-from lexcli.experiments.grammar import grammar
+from lexcli.experiments.grammars.grammar import grammar
 
 TREEBANK = SHARED / "data" / "ud-en-pud" / "en_pud-ud-test.conllu"
 

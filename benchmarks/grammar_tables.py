@@ -5,7 +5,7 @@ from itertools import chain
 import numpy as np
 
 from benchmarks.grammar import TREEBANK
-from lexcli.experiments.grammar import grammar
+from lexcli.experiments.grammars.grammar import grammar
 from lexcli.maxent.model import Model
 
 

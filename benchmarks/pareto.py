@@ -4,8 +4,8 @@ import tempfile
 
 from benchmarks.grammar import TREEBANK, whole_process, write_long_corpus
 from benchmarks.harness import Figure, best_time, report
-from lexcli.experiments.grammar import grammar
-from lexcli.experiments.pareto import pareto
+from lexcli.experiments.fronts.pareto import pareto
+from lexcli.experiments.grammars.grammar import grammar
 
 
 def search_quality(corpus, **settings):

@@ -12,8 +12,8 @@ from benchmarks.grammar_tables import show
 from benchmarks.harness import SHARED
 from benchmarks.pareto import search_quality
 from lexcli.core.entropy import entropy
-from lexcli.experiments.grammar import grammar
-from lexcli.experiments.pareto import pareto
+from lexcli.experiments.fronts.pareto import pareto
+from lexcli.experiments.grammars.grammar import grammar
 from lexcli.maxent.counts import mutual_information
 
 CORPORA = {

@@ -8,29 +8,29 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from lexcli.core.errors import InputError as InputError
     from lexcli.core.table import Table as Table
-    from lexcli.experiments.compare import compare as compare
-    from lexcli.experiments.grammar import grammar as grammar
-    from lexcli.experiments.grammar import grammars as grammars
-    from lexcli.experiments.lexicon import lexicon as lexicon
-    from lexcli.experiments.pareto import pareto as pareto
-    from lexcli.experiments.sweeps import sweep as sweep
-    from lexcli.experiments.training import load_agents as load_agents
-    from lexcli.experiments.training import train as train
+    from lexcli.experiments.comparisons.compare import compare as compare
+    from lexcli.experiments.fronts.pareto import pareto as pareto
+    from lexcli.experiments.grammars.grammar import grammar as grammar
+    from lexcli.experiments.grammars.grammar import grammars as grammars
+    from lexcli.experiments.lexicons.lexicon import lexicon as lexicon
+    from lexcli.experiments.sweeps.sweep import sweep as sweep
+    from lexcli.experiments.sweeps.training import load_agents as load_agents
+    from lexcli.experiments.sweeps.training import train as train
     from lexcli.process.simulation import filex as filex
 
 # Each name is loaded on first use, since the command line imports this package to show its help.
 _HOMES = {
     "InputError": "core.errors",
     "Table": "core.table",
-    "compare": "experiments.compare",
+    "compare": "experiments.comparisons.compare",
     "filex": "process.simulation",
-    "grammar": "experiments.grammar",
-    "grammars": "experiments.grammar",
-    "lexicon": "experiments.lexicon",
-    "load_agents": "experiments.training",
-    "pareto": "experiments.pareto",
-    "sweep": "experiments.sweeps",
-    "train": "experiments.training",
+    "grammar": "experiments.grammars.grammar",
+    "grammars": "experiments.grammars.grammar",
+    "lexicon": "experiments.lexicons.lexicon",
+    "load_agents": "experiments.sweeps.training",
+    "pareto": "experiments.fronts.pareto",
+    "sweep": "experiments.sweeps.sweep",
+    "train": "experiments.sweeps.training",
 }
 __all__ = [*_HOMES]
 

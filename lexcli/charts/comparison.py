@@ -15,7 +15,7 @@ from lexcli.charts.sweeps import (
 )
 from lexcli.charts.view import View, show_cell
 from lexcli.core.table import Table
-from lexcli.experiments.comparison import Comparison, Entry
+from lexcli.experiments.comparisons.comparison import Comparison, Entry
 
 _FILEX_STYLE = 1  # Orange, and the agents blue, as in the paper.
 _MOST_PANELS = 12

@@ -4,7 +4,7 @@ import math
 
 from lexcli.charts.sweeps import lexicon_chart, lexicon_table, trace_chart
 from lexcli.charts.view import View
-from lexcli.experiments.filex import Filex
+from lexcli.experiments.sweeps.filex import Filex
 from lexcli.process.simulation import FilexRun
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from lexcli.charts.model import GUIDE, Axis, Chart, Heatmap, Line, Plot
 from lexcli.charts.view import View
 from lexcli.core.table import Table
-from lexcli.experiments.grammar import Grammar
-from lexcli.experiments.grammar_partitions import class_names
-from lexcli.experiments.grammar_report import describe_fit, strongest
+from lexcli.experiments.grammars.grammar import Grammar
+from lexcli.experiments.grammars.partitions import class_names
+from lexcli.experiments.grammars.report import describe_fit, strongest
 
 MOST_LEAVES = 40
 LONGEST_NAME = 16

@@ -10,10 +10,10 @@ from lexcli.charts.view import View, show_cell
 from lexcli.core.arrays import Integers
 from lexcli.core.table import Table
 from lexcli.corpus.series import unused_name
-from lexcli.experiments.lexicon import Lexicon, Lexicons
+from lexcli.experiments.lexicons.lexicon import Lexicon, Lexicons
 
 if TYPE_CHECKING:
-    from lexcli.experiments.lexicon_fit import FilexFit
+    from lexcli.experiments.lexicons.fit import FilexFit
 
 _MOST_RANKS = 400
 _MOST_SIDE_BY_SIDE = 4

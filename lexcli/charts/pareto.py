@@ -8,10 +8,10 @@ from lexcli.charts.model import GUIDE, Axis, Labels, Layer, Line, Plot, Points
 from lexcli.charts.view import View
 from lexcli.core.arrays import Floats
 from lexcli.core.table import Table
-from lexcli.experiments.pareto import Pareto
-from lexcli.experiments.pareto_analysis import Analysis
-from lexcli.experiments.pareto_fronts import Front
-from lexcli.experiments.pareto_report import describe_fronts, notable_grammars, verdict
+from lexcli.experiments.fronts.analysis import Analysis
+from lexcli.experiments.fronts.front import Front
+from lexcli.experiments.fronts.pareto import Pareto
+from lexcli.experiments.fronts.report import describe_fronts, notable_grammars, verdict
 from lexcli.maxent import fronts
 from lexcli.maxent.phases import FIRST_ORDER, SECOND_ORDER, STRAIGHT
 

@@ -77,7 +77,8 @@ def _round_numbers(low: float, high: float, most: int) -> list[float]:
     least_step = (high - low) / max(most, 2)
     unit = 10.0 ** math.floor(math.log10(least_step))
     step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= least_step)
-    return [n * step for n in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
+    found = [n * step for n in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
+    return found if len(found) > 1 else _round_numbers(low, high, most + 1)  # One gives no scale.
 
 
 def _powers(low: float, high: float, most: int) -> list[float]:

@@ -11,9 +11,9 @@ from lexcli.charts.view import View, show_cell
 from lexcli.core.arrays import Floats
 from lexcli.core.settings import Value
 from lexcli.core.table import Table
-from lexcli.experiments.plan import Plan
-from lexcli.experiments.summary import Summary
-from lexcli.experiments.trends import Trend, describe_mean, split
+from lexcli.experiments.sweeps.plan import Plan
+from lexcli.experiments.trends.summary import Summary
+from lexcli.experiments.trends.trend import Trend, describe_mean, split
 
 _LABELS = {
     "entropy": "entropy (bits)",

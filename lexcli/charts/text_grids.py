@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -27,14 +28,25 @@ def heatmap_margin(heatmap: Heatmap) -> int:
     return 2 + min(max(map(len, heatmap.column_names), default=0), _NAME_HEIGHT)
 
 
-def heatmap_window(heatmap: Heatmap, width: int, height: int) -> tuple[range, range, int, int]:
-    """The rows and columns that fit around the cursor, the names' width and a cell's width."""
+class Window(NamedTuple):
+    """The rows and columns that fit around the cursor, and the room that each part takes."""
+
+    rows: range
+    columns: range
+    names_width: int
+    cell_width: int
+    cell_height: int
+
+
+def heatmap_window(heatmap: Heatmap, width: int, height: int) -> Window:
     names = min(max(cell_len(printable(name)) for name in heatmap.row_names), _NAME_WIDTH) + 1
     count = len(heatmap.column_names)
-    cell = min(max((width - names) // count, 2), 4)
+    room, widest = height - heatmap_margin(heatmap), max((width - names) // count, 2)
+    tall = max(min(room // len(heatmap.row_names), widest // 2), 1)
+    cell = min(widest, 4 * tall)
     row, column = heatmap.cursor or (0, 0)
-    rows = _window(len(heatmap.row_names), height - heatmap_margin(heatmap), row)
-    return rows, _window(count, (width - names) // cell, column), names, cell
+    rows = _window(len(heatmap.row_names), room, row)
+    return Window(rows, _window(count, (width - names) // cell, column), names, cell, tall)
 
 
 def _window(count: int, room: int, cursor: int) -> range:
@@ -45,7 +57,7 @@ def _window(count: int, room: int, cursor: int) -> range:
 
 def draw_heatmap(heatmap: Heatmap, width: int, height: int, colour: bool) -> list[Text]:
     values = np.asarray(heatmap.values, float)
-    rows, columns, names, cell = heatmap_window(heatmap, width, height)
+    rows, columns, names, cell, tall = heatmap_window(heatmap, width, height)
     low, high = value_range(values, heatmap.diverging)
     inks = _inks(heatmap.diverging, colour)
     visible = values[rows.start : rows.stop, columns.start : columns.stop]
@@ -64,7 +76,11 @@ def draw_heatmap(heatmap: Heatmap, width: int, height: int, colour: bool) -> lis
         if row == cursor_row:
             cells[cursor_column - columns.start] = "[" + " " * (cell - 2) + "]", "bold reverse"
         name = set_cell_size(printable(heatmap.row_names[row]), names - 1)
-        lines.append(_line([(name, "reverse" * (row == cursor_row)), (" ", ""), *cells]))
+        for line in range(tall):
+            label = (name, "reverse" * (row == cursor_row))
+            lines.append(
+                _line([label if line == tall // 2 else (" " * (names - 1), ""), (" ", ""), *cells])
+            )
     for depth in range(heatmap_margin(heatmap) - 2):
         letters = [printable(heatmap.column_names[column])[depth : depth + 1] for column in columns]
         cells = [

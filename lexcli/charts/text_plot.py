@@ -1,8 +1,8 @@
 """Draw a Plot with plotext."""
 
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from lexcli.core.arrays import Floats
 from lexcli.core.text import printable
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
+_COLUMNS_A_MARK = 7
 _drawing = threading.Lock()  # plotext has one figure for the whole process.
 
 
@@ -25,6 +26,7 @@ def plot_margin(plot: Plot, width: int) -> int:
 
 
 def draw_plot(plot: Plot, width: int, height: int) -> list[Text]:
+    plot = replace(plot, layers=list(_told_apart(plot.layers, width // _COLUMNS_A_MARK)))
     rows = max(height - plot_margin(plot, width), 2)
     y = fit_y(plot.y, [*plot.layers, *plot.top_layers])
     y_ticks = [(place, name[: width // 3]) for place, name in y.ticks(min(rows // 2, 8))]
@@ -51,6 +53,18 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Text]:
     frame.highlight_regex("[─│╭╮╰╯┌┐└┘├┤┬┴]+", series_style(GUIDE).colour)
     lines = [*_headings(plot, width), *frame.split()]
     return [*lines, _centred(plot.x.label, width)] if plot.x.label else lines
+
+
+def _told_apart(layers: Sequence[Layer], marks: int) -> Iterator[Layer]:
+    """Lines of Braille differ only in colour, so named ones after the first style get marks."""
+    for layer in layers:
+        if isinstance(layer, Line) and layer.label and layer.style > 0 and np.size(layer.x):
+            x, y = np.asarray(layer.x), np.asarray(layer.y)
+            nearest = np.abs(x - np.linspace(x.min(), x.max(), marks)[:, None]).argmin(axis=1)
+            yield replace(layer, label="")
+            yield Points(x[nearest], y[nearest], layer.label, layer.style)
+        else:
+            yield layer
 
 
 def _headings(plot: Plot, width: int) -> list[Text]:

@@ -13,12 +13,12 @@ from lexcli.cli.running import KeptRuns, Running
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import notes
 from lexcli.core.table import Table
-from lexcli.experiments.plan import Plan, plan_sweep
-from lexcli.experiments.record import provenance
-from lexcli.experiments.result_file import ResultFile, open_results
-from lexcli.experiments.summary import MOST_GROUPS_SUMMARISED, MOST_RUNS_SUMMARISED, Summary
-from lexcli.experiments.sweeps import find_preset, note_stored, stream_rows
-from lexcli.experiments.system import System
+from lexcli.experiments.sweeps.plan import Plan, plan_sweep
+from lexcli.experiments.sweeps.record import provenance
+from lexcli.experiments.sweeps.result_file import ResultFile, open_results
+from lexcli.experiments.sweeps.sweep import find_preset, note_stored, stream_rows
+from lexcli.experiments.sweeps.system import System
+from lexcli.experiments.trends.summary import MOST_GROUPS_SUMMARISED, MOST_RUNS_SUMMARISED, Summary
 from lexcli.experiments.writing import make_folder
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import lexcli
-from lexcli.experiments.sheets import read_sheet
-from lexcli.experiments.study_runs import plan_study
-from lexcli.experiments.training import Training
+from lexcli.experiments.comparisons.sheets import read_sheet
+from lexcli.experiments.comparisons.study_runs import plan_study
+from lexcli.experiments.sweeps.training import Training
 
 QUICK = ["--steps", 600, "--episodes", 40]
 

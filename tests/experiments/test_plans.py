@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import lexcli
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import parameters
-from lexcli.experiments.grids import parse_values
+from lexcli.experiments.sweeps.grids import parse_values
 from lexcli.process.settings import FilexSettings
 
 ALPHA, BETA, _, ITERATIONS = parameters(FilexSettings).values()

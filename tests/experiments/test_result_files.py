@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexcli
-from lexcli.experiments.filex import Filex
-from lexcli.experiments.result_file import locked
+from lexcli.experiments.sweeps.filex import Filex
+from lexcli.experiments.sweeps.result_file import locked
 
 SWEEP = {"beta": "1,2,2,5", "size": 3, "iterations": 4, "runs": 2}
 LONG = ["filex", "--beta", "100:1000:200", "--iterations", "1e4", "-o", "long.csv"]

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from lexcli.experiments.correlation import Correlation, correlate
-from lexcli.experiments.trends import Trend, describe_mean
+from lexcli.experiments.trends.correlation import Correlation, correlate
+from lexcli.experiments.trends.trend import Trend, describe_mean
 
 
 @given(st.integers(2, 120), st.integers(2, 200), st.integers(0, 99))

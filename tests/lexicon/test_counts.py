@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lexcli.core.errors import InputError
 from lexcli.core.text import escape_cell
-from lexcli.experiments.lexicon import lexicon
+from lexcli.experiments.lexicons.lexicon import lexicon
 
 
 def counted(folder, text, encoding="utf-8"):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from lexcli.core.errors import SettingError
-from lexcli.experiments.lexicon_fit import fit_filex
-from lexcli.experiments.lexicon_settings import HeldSettings
+from lexcli.experiments.lexicons.fit import fit_filex
+from lexcli.experiments.lexicons.settings import HeldSettings
 from lexcli.process.simulation import filex
 
 

@@ -13,7 +13,7 @@ from scipy.stats import entropy
 from lexcli.core.progress import unwatched
 from lexcli.corpus.estimation import corrected_entropy, margin_from_counts, margin_from_lines
 from lexcli.corpus.series import Corpus
-from lexcli.experiments.lexicon import lexicon
+from lexcli.experiments.lexicons.lexicon import lexicon
 
 
 def bits(items):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lexcli.corpus.series import Corpus
-from lexcli.experiments.grammar import grammar
+from lexcli.experiments.grammars.grammar import grammar
 
 
 @pytest.fixture(scope="session")

@@ -10,8 +10,8 @@ from scipy.cluster.hierarchy import is_valid_linkage
 
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import Cancelled
-from lexcli.experiments.grammar import grammar
-from lexcli.experiments.grammar_report import describe_fit, strongest
+from lexcli.experiments.grammars.grammar import grammar
+from lexcli.experiments.grammars.report import describe_fit, strongest
 
 RING = [[f"s{symbol}" for symbol in range(first, first + 4)] for first in (0, 4, 8)]
 

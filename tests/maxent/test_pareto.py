@@ -10,8 +10,8 @@ import pytest
 
 from lexcli.charts.pareto import front_plot
 from lexcli.core.entropy import entropy
-from lexcli.experiments.grammar_hierarchy import text_of
-from lexcli.experiments.pareto import pareto
+from lexcli.experiments.fronts.pareto import pareto
+from lexcli.experiments.grammars.hierarchy import text_of
 from lexcli.maxent.controls import Shuffler, markov_counts
 from lexcli.maxent.counts import Text, mutual_information
 

@@ -12,7 +12,7 @@ from lexcli.cli.output import Output
 from lexcli.cli.running import KeptRuns, Running
 from lexcli.core.errors import refuse_unused
 from lexcli.emergent.settings import TrainSettings
-from lexcli.experiments.studies import COUNTERPARTS, STUDIES
+from lexcli.experiments.comparisons.studies import COUNTERPARTS, STUDIES
 
 
 def _column(help: str) -> Any:
@@ -66,15 +66,15 @@ def compare(
     hyperparameter replace its grid. With files, find the trends in them.
     """
     from lexcli.charts.comparison import comparison_view
-    from lexcli.experiments import compare as api
-    from lexcli.experiments.comparison import COLUMNS
-    from lexcli.experiments.record import provenance
+    from lexcli.experiments.comparisons import compare as api
+    from lexcli.experiments.comparisons.comparison import COLUMNS
+    from lexcli.experiments.sweeps.record import provenance
 
     chosen: dict[str, Any] = {"full": full, "y": y, "keep_failed": keep_failed}
     chosen |= {"only": api.listed(only), "runs": running.runs, "seed": running.seed}
     if running.dry_run:
         from lexcli.cli.sweeping import list_runs
-        from lexcli.experiments.study_runs import plan_study
+        from lexcli.experiments.comparisons.study_runs import plan_study
 
         refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
         planned = plan_study(study or "paper", given, **chosen)

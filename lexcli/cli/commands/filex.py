@@ -8,7 +8,7 @@ from lexcli.cli.command import command
 from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import Running
-from lexcli.experiments.presets import FILEX_PRESETS
+from lexcli.experiments.sweeps.presets import FILEX_PRESETS
 from lexcli.process.settings import FilexSettings
 
 
@@ -40,8 +40,8 @@ def filex(
     Sweeping several makes a grid.
     """
     from lexcli.cli.sweeping import plan_command, run_sweep
-    from lexcli.experiments.filex import Filex
-    from lexcli.experiments.system import choose_detail
+    from lexcli.experiments.sweeps.filex import Filex
+    from lexcli.experiments.sweeps.system import choose_detail
 
     system = Filex(choose_detail(lexicon, trace), exact=exact)
 

@@ -74,8 +74,8 @@ def grammar(
     partitions.check(output, inputs, reading, several=len(sources) > 1 and not pool)
 
     from lexcli.charts.grammar import grammar_view
-    from lexcli.experiments.grammar import grammars
-    from lexcli.experiments.grammar_report import describe_fit
+    from lexcli.experiments.grammars.grammar import grammars
+    from lexcli.experiments.grammars.report import describe_fit
 
     with output.progress("Reading and fitting") as progress:
         fitted = grammars(

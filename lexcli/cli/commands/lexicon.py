@@ -10,7 +10,7 @@ from lexcli.cli.options import Jobs, Seed
 from lexcli.cli.output import Output
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.workers import resolve_jobs
-from lexcli.experiments.lexicon_settings import CorpusOrTableSettings, HeldSettings
+from lexcli.experiments.lexicons.settings import CorpusOrTableSettings, HeldSettings
 
 
 @command(
@@ -42,7 +42,7 @@ def lexicon(
     output.check([*sources, *files_within(sources, reading, output.file)])
 
     from lexcli.charts.lexicon import lexicon_view
-    from lexcli.experiments import lexicon as experiment
+    from lexcli.experiments.lexicons import lexicon as experiment
 
     with output.progress("Reading and fitting" if fit else "Reading") as progress:
         result = experiment.lexicon(

@@ -54,8 +54,8 @@ def pareto(
     partitions.check(output, sources, reading, several)
 
     from lexcli.charts.pareto import pareto_view
-    from lexcli.experiments import pareto as experiment
-    from lexcli.experiments.pareto_report import verdict
+    from lexcli.experiments.fronts import pareto as experiment
+    from lexcli.experiments.fronts.report import verdict
 
     with output.progress("Reading, searching and testing") as progress:
         result = experiment.pareto(

@@ -13,12 +13,12 @@ from lexcli.cli.running import Running
 from lexcli.core.errors import SettingError
 from lexcli.core.table import Row, Table
 from lexcli.emergent.settings import TrainSettings
-from lexcli.experiments.presets import TRAIN_PRESETS
+from lexcli.experiments.sweeps.presets import TRAIN_PRESETS
 
 if TYPE_CHECKING:
     from lexcli.charts.view import View
     from lexcli.emergent.run import TrainRun
-    from lexcli.experiments.training import Training
+    from lexcli.experiments.sweeps.training import Training
 
 
 def _file_option(help: str) -> Any:
@@ -60,9 +60,9 @@ def train(
     Sweeping several makes a grid.
     """
     from lexcli.cli.sweeping import plan_command, run_sweep
-    from lexcli.experiments.system import choose_detail
-    from lexcli.experiments.training import Training, check_playable
-    from lexcli.experiments.training_files import prepare_destinations
+    from lexcli.experiments.sweeps.system import choose_detail
+    from lexcli.experiments.sweeps.training import Training, check_playable
+    from lexcli.experiments.sweeps.training_files import prepare_destinations
 
     system = Training(choose_detail(lexicon, trace))
 
@@ -104,7 +104,7 @@ def _lone_view(run: "TrainRun", system: "Training") -> "View":
 
 def _evaluate_saved(files: list[Path], system: "Training", given: Given, output: Output) -> None:
     from lexcli.charts.training import loaded_view
-    from lexcli.experiments.training import load_agents
+    from lexcli.experiments.sweeps.training import load_agents
 
     output.check(files)
     rows, results = list[Row](), list[Row]()

@@ -11,7 +11,7 @@ from lexcli.charts.sweeps import label, lexicon_chart
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.progress import Progress
 from lexcli.core.table import Table
-from lexcli.experiments.sweeps import sweep
+from lexcli.experiments.sweeps.sweep import sweep
 from lexcli.process.schedule import checkpoints
 from lexcli.process.settings import FilexSettings
 from lexcli.process.simulation import Runs, follow, simulate

@@ -16,8 +16,8 @@ from lexcli.charts.view import show_cell
 from lexcli.core.progress import Progress
 from lexcli.core.text import printable
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.experiments.grammar import Grammar, grammar
-from lexcli.experiments.grammar_report import describe_fit, describe_pair, strongest
+from lexcli.experiments.grammars.grammar import Grammar, grammar
+from lexcli.experiments.grammars.report import describe_fit, describe_pair, strongest
 from lexcli.maxent.settings import GrammarSettings
 from lexcli.tui.scene import ChartMaker, Scene, changes, options, path_argument
 

@@ -16,9 +16,9 @@ from lexcli.core.seeds import derive_seed
 from lexcli.core.settings import Value
 from lexcli.core.text import printable
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.experiments.grammar import Grammar
-from lexcli.experiments.pareto import Pareto, pareto
-from lexcli.experiments.pareto_report import describe_fronts, verdict
+from lexcli.experiments.fronts.pareto import Pareto, pareto
+from lexcli.experiments.fronts.report import describe_fronts, verdict
+from lexcli.experiments.grammars.grammar import Grammar
 from lexcli.maxent.settings import FrontSettings
 from lexcli.tui.scene import Scene, changes, options, path_argument
 

@@ -19,13 +19,13 @@ from lexcli.core.progress import Progress
 from lexcli.core.settings import flag
 from lexcli.core.table import Table
 from lexcli.core.text import printable
-from lexcli.experiments.compare import compare
-from lexcli.experiments.comparison import Comparison, Entry
-from lexcli.experiments.plan import Plan
-from lexcli.experiments.runner import run_plan
-from lexcli.experiments.study_runs import Experiment, StudyPlan
-from lexcli.experiments.summary import Summary
-from lexcli.experiments.trends import Trend
+from lexcli.experiments.comparisons.compare import compare
+from lexcli.experiments.comparisons.comparison import Comparison, Entry
+from lexcli.experiments.comparisons.study_runs import Experiment, StudyPlan
+from lexcli.experiments.sweeps.plan import Plan
+from lexcli.experiments.sweeps.runner import run_plan
+from lexcli.experiments.trends.summary import Summary
+from lexcli.experiments.trends.trend import Trend
 from lexcli.tui.scene import ChartMaker, Scene, path_argument
 
 _TITLE_COLUMNS = 32

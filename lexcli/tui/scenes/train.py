@@ -12,7 +12,7 @@ from lexcli.core.progress import Progress
 from lexcli.core.table import Table
 from lexcli.emergent.run import Snapshot, TrainRun, run_training
 from lexcli.emergent.settings import TrainSettings
-from lexcli.experiments.training import check_playable
+from lexcli.experiments.sweeps.training import check_playable
 from lexcli.tui.scene import Scene, changes, options
 
 _SNAPSHOTS = 48

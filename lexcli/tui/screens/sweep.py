@@ -13,7 +13,7 @@ from textual.containers import Container
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Choice, Number, lookup, parameters, spell
 from lexcli.emergent.settings import TrainSettings
-from lexcli.experiments.studies import COUNTERPARTS, STUDIES
+from lexcli.experiments.comparisons.studies import COUNTERPARTS, STUDIES
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
 from lexcli.tui.dialogs.confirm import unless_dear
 from lexcli.tui.jobs import Job, Lane, yield_to_interface
@@ -128,7 +128,7 @@ class SweepScreen(LabScreen):
         command = ["compare", *options(**chosen, **given, seed=seed)]
 
         def work(job: Job) -> None:
-            from lexcli.experiments.study_runs import plan_study
+            from lexcli.experiments.comparisons.study_runs import plan_study
             from lexcli.tui.scenes.sweep import LiveStudy
 
             study = LiveStudy(plan_study(name, given, only=only, seed=seed), command)

@@ -135,7 +135,7 @@ class HeatmapView(ChartView, can_focus=True):
         from lexcli.charts.text_grids import heatmap_window
 
         assert isinstance(self.drawing.chart, Heatmap)
-        rows, columns, names, cell = heatmap_window(self.drawing.chart, *self.drawing.size)
-        down, across = place.y - 1, (place.x - names) // cell
+        rows, columns, names, cell, tall = heatmap_window(self.drawing.chart, *self.drawing.size)
+        down, across = (place.y - 1) // tall, (place.x - names) // cell
         if 0 <= down < len(rows) and 0 <= across < len(columns):
             self.post_message(self.Moved(rows[down], columns[across], relative=False))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lexcli.experiments.presets import FILEX_PRESETS, TRAIN_PRESETS, Preset
+from lexcli.experiments.sweeps.presets import FILEX_PRESETS, TRAIN_PRESETS, Preset
 
 
 @dataclass(frozen=True)

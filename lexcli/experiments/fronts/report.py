@@ -4,10 +4,10 @@ import numpy as np
 
 from lexcli.core.arrays import Floats
 from lexcli.core.table import Table
-from lexcli.experiments.grammar_partitions import class_names
-from lexcli.experiments.pareto_analysis import Analysis
-from lexcli.experiments.pareto_controls import Controls, Straightness
-from lexcli.experiments.pareto_fronts import Front
+from lexcli.experiments.fronts.analysis import Analysis
+from lexcli.experiments.fronts.controls import Controls, Straightness
+from lexcli.experiments.fronts.front import Front
+from lexcli.experiments.grammars.partitions import class_names
 from lexcli.maxent.archive import Labels
 from lexcli.maxent.phases import FIRST_ORDER, SECOND_ORDER, Feature
 

@@ -10,7 +10,7 @@ from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads
-from lexcli.experiments.grammar_hierarchy import Hierarchy
+from lexcli.experiments.grammars.hierarchy import Hierarchy
 from lexcli.maxent import fronts, phases
 from lexcli.maxent.archive import TIE, Labels
 from lexcli.maxent.blas import single_threaded

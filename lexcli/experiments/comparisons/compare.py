@@ -6,9 +6,9 @@ from pathlib import Path
 from lexcli.core.errors import refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, unwatched
-from lexcli.experiments.comparison import Comparison, pair_up
-from lexcli.experiments.result_reading import read_trends
-from lexcli.experiments.study_runs import plan_study, run_study
+from lexcli.experiments.comparisons.comparison import Comparison, pair_up
+from lexcli.experiments.comparisons.result_reading import read_trends
+from lexcli.experiments.comparisons.study_runs import plan_study, run_study
 
 Names = str | Iterable[str] | None
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from lexcli.core.table import Table
-from lexcli.experiments.plan import Plan
-from lexcli.experiments.system import Columns
-from lexcli.experiments.trends import Trend, describe_mean, split
+from lexcli.experiments.sweeps.plan import Plan
+from lexcli.experiments.sweeps.system import Columns
+from lexcli.experiments.trends.trend import Trend, describe_mean, split
 
 MOST_RUNS_SUMMARISED = 10**6
 MOST_GROUPS_SUMMARISED = 1000

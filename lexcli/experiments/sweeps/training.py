@@ -15,8 +15,8 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.table import Row, Table
 from lexcli.emergent.settings import MEASURES, TrainSettings
-from lexcli.experiments.system import Columns, Measured, System
-from lexcli.experiments.training_files import Destination, prepare_destinations
+from lexcli.experiments.sweeps.system import Columns, Measured, System
+from lexcli.experiments.sweeps.training_files import Destination, prepare_destinations
 
 if TYPE_CHECKING:
     from lexcli.emergent.run import Snapshot, TrainRun

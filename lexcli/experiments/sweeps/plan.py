@@ -16,9 +16,9 @@ from lexcli.core.hashing import scramble
 from lexcli.core.seeds import SEED_LIMIT, resolve_seed, stable_hash
 from lexcli.core.settings import Number, Settings, Value, flag, lookup, parameters
 from lexcli.core.table import Table
-from lexcli.experiments.grids import parse_values
-from lexcli.experiments.presets import Preset
-from lexcli.experiments.system import Columns, System
+from lexcli.experiments.sweeps.grids import parse_values
+from lexcli.experiments.sweeps.presets import Preset
+from lexcli.experiments.sweeps.system import Columns, System
 
 MOST_RUNS = 10**7
 CHUNK = 20_000

@@ -16,14 +16,14 @@ from lexcli.core.seeds import resolve_seed
 from lexcli.core.table import Table
 from lexcli.corpus.reading import read_onto
 from lexcli.corpus.series import Corpus
-from lexcli.experiments.grammar_hierarchy import (
+from lexcli.experiments.grammars.hierarchy import (
     Hierarchy,
     Source,
     gather_corpora,
     split_settings,
     text_of,
 )
-from lexcli.experiments.grammar_partitions import (
+from lexcli.experiments.grammars.partitions import (
     Assignment,
     Partition,
     apply_partition,

@@ -18,7 +18,7 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import SEED_LIMIT, derive_seed
 from lexcli.core.workers import map_threads
 from lexcli.corpus.estimation import CONFIDENCE
-from lexcli.experiments.lexicon_settings import SIZE_LIMIT, HeldSettings
+from lexcli.experiments.lexicons.settings import SIZE_LIMIT, HeldSettings
 from lexcli.process.simulation import Runs, simulate
 
 _TAIL = round((1 - CONFIDENCE) / 2, 10)

@@ -8,7 +8,7 @@ from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads, resolve_jobs
-from lexcli.experiments.grammar_hierarchy import Hierarchy
+from lexcli.experiments.grammars.hierarchy import Hierarchy
 from lexcli.maxent.blas import single_threaded
 from lexcli.maxent.controls import Shuffler, markov_counts, p_value
 from lexcli.maxent.counts import mutual_information, smoothed

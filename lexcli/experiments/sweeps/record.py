@@ -10,7 +10,7 @@ from lexcli import __version__
 from lexcli.core.errors import InputError
 from lexcli.core.seeds import SEED
 from lexcli.core.settings import Value
-from lexcli.experiments.plan import Plan
+from lexcli.experiments.sweeps.plan import Plan
 from lexcli.experiments.writing import write_text
 
 FORMAT = 1

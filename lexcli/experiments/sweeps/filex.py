@@ -9,7 +9,7 @@ import numpy as np
 from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress
 from lexcli.core.table import Table
-from lexcli.experiments.system import Columns, Measured, System
+from lexcli.experiments.sweeps.system import Columns, Measured, System
 from lexcli.process.settings import FilexSettings
 
 _SECONDS_PER_ROW = 2e-6

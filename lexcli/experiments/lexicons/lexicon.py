@@ -24,11 +24,11 @@ from lexcli.corpus.series import Corpus
 from lexcli.corpus.settings import NO_PADDING
 from lexcli.corpus.sources import Source, find_sources
 from lexcli.corpus.statistics import LineStatistics
-from lexcli.experiments.lexicon_counts import read_counts
-from lexcli.experiments.lexicon_settings import CorpusOrTableSettings, HeldSettings
+from lexcli.experiments.lexicons.counts import read_counts
+from lexcli.experiments.lexicons.settings import CorpusOrTableSettings, HeldSettings
 
 if TYPE_CHECKING:
-    from lexcli.experiments.lexicon_fit import FilexFit
+    from lexcli.experiments.lexicons.fit import FilexFit
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,7 +188,7 @@ def _rank(names: Sequence[str], counts: Integers) -> tuple[list[str], Integers]:
 def _fit(
     measured: Lexicon, held: HeldSettings, seed: int, jobs: int | None, progress: Progress
 ) -> Lexicon:
-    from lexcli.experiments.lexicon_fit import fit_filex  # Only a fit needs numba.
+    from lexcli.experiments.lexicons.fit import fit_filex  # Only a fit needs numba.
 
     fitted = fit_filex(measured.counts, held, seed, jobs, progress)
     if held.size is None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from lexcli.core.errors import require_extra
 from lexcli.core.progress import Cancelled, unwatched
 from lexcli.core.workers import resolve_jobs
-from lexcli.experiments.system import Columns, Measured, System
+from lexcli.experiments.sweeps.system import Columns, Measured, System
 
 _SECONDS_WORTH_A_THREAD = 0.01
 
@@ -107,7 +107,7 @@ def _processes(workers: int) -> Iterator[Pool]:
 @contextmanager
 def _cluster(address: str) -> Iterator[Pool]:
     require_extra("cluster", "distributed", "a cluster")
-    from lexcli.experiments.cluster import connect
+    from lexcli.experiments.sweeps.cluster import connect
 
     with connect(address) as cluster:
         yield Pool(

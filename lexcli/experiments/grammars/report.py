@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexcli.core.table import Row
-from lexcli.experiments.grammar import Grammar
+from lexcli.experiments.grammars.grammar import Grammar
 
 LEAST_GAIN = 0.005
 """Held-out bits per symbol below which two models count as level."""

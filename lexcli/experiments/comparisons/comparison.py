@@ -6,8 +6,8 @@ from functools import cached_property
 
 from lexcli.core.progress import notes
 from lexcli.core.table import Table
-from lexcli.experiments.studies import COUNTERPARTS
-from lexcli.experiments.trends import Trend
+from lexcli.experiments.comparisons.studies import COUNTERPARTS
+from lexcli.experiments.trends.trend import Trend
 
 COLUMNS = (
     *("hyperparameter", "system", "n", "dropped", "tau", "tau_low", "tau_high", "p_value"),

@@ -14,9 +14,9 @@ from lexcli.core.files import PathLike
 from lexcli.core.progress import notes
 from lexcli.core.settings import parameters
 from lexcli.emergent.settings import MEASURES, TrainSettings
-from lexcli.experiments.sheets import Sheet, column_key, read_sheet, without_footnotes
-from lexcli.experiments.system import Columns
-from lexcli.experiments.trends import Trend, split
+from lexcli.experiments.comparisons.sheets import Sheet, column_key, read_sheet, without_footnotes
+from lexcli.experiments.sweeps.system import Columns
+from lexcli.experiments.trends.trend import Trend, split
 from lexcli.process.settings import FilexSettings
 
 POOL = "none"

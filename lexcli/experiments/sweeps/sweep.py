@@ -10,14 +10,14 @@ from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.table import Table
-from lexcli.experiments.filex import Filex
-from lexcli.experiments.plan import Plan, plan_sweep
-from lexcli.experiments.presets import FILEX_PRESETS, TRAIN_PRESETS, Preset
-from lexcli.experiments.result_file import ResultFile, open_results
-from lexcli.experiments.runner import run_plan
-from lexcli.experiments.system import System, choose_detail
-from lexcli.experiments.training import Training, check_playable
-from lexcli.experiments.training_files import prepare_destinations
+from lexcli.experiments.sweeps.filex import Filex
+from lexcli.experiments.sweeps.plan import Plan, plan_sweep
+from lexcli.experiments.sweeps.presets import FILEX_PRESETS, TRAIN_PRESETS, Preset
+from lexcli.experiments.sweeps.result_file import ResultFile, open_results
+from lexcli.experiments.sweeps.runner import run_plan
+from lexcli.experiments.sweeps.system import System, choose_detail
+from lexcli.experiments.sweeps.training import Training, check_playable
+from lexcli.experiments.sweeps.training_files import prepare_destinations
 from lexcli.experiments.writing import check_writable
 
 

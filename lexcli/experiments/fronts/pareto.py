@@ -8,11 +8,11 @@ from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.table import Table
-from lexcli.experiments.grammar import Grammar
-from lexcli.experiments.grammar_hierarchy import Hierarchy, Source, gather_corpora, split_settings
-from lexcli.experiments.grammar_partitions import Partition, read_partition
-from lexcli.experiments.pareto_analysis import Analysis
-from lexcli.experiments.pareto_report import verdict
+from lexcli.experiments.fronts.analysis import Analysis
+from lexcli.experiments.fronts.report import verdict
+from lexcli.experiments.grammars.grammar import Grammar
+from lexcli.experiments.grammars.hierarchy import Hierarchy, Source, gather_corpora, split_settings
+from lexcli.experiments.grammars.partitions import Partition, read_partition
 from lexcli.maxent.settings import CLASSES, FrontSettings
 
 

@@ -10,9 +10,9 @@ from lexcli.core.arrays import Booleans, Integers
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.table import Table
 from lexcli.core.workers import POLL_SECONDS
-from lexcli.experiments.plan import CHUNK, Plan
-from lexcli.experiments.pools import Batch, Pool, open_pool
-from lexcli.experiments.system import Columns, Measured
+from lexcli.experiments.sweeps.plan import CHUNK, Plan
+from lexcli.experiments.sweeps.pools import Batch, Pool, open_pool
+from lexcli.experiments.sweeps.system import Columns, Measured
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ import numpy as np
 
 from lexcli.core.arrays import Floats
 from lexcli.core.table import Row
-from lexcli.experiments.system import Columns
+from lexcli.experiments.sweeps.system import Columns
 
 if TYPE_CHECKING:
-    from lexcli.experiments.correlation import Correlation
+    from lexcli.experiments.trends.correlation import Correlation
 
 _SMOOTHING_BINS = 16
 
@@ -51,7 +51,7 @@ class Trend:
 
     @cached_property
     def correlation(self) -> "Correlation":
-        from lexcli.experiments.correlation import correlate
+        from lexcli.experiments.trends.correlation import correlate
 
         return correlate(self.x, self.y)
 

@@ -11,17 +11,17 @@ from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.table import Row, Table
 from lexcli.corpus.series import Corpus
-from lexcli.experiments.grammar import Grammar
-from lexcli.experiments.grammar_hierarchy import Hierarchy
-from lexcli.experiments.grammar_partitions import Assignment, apply_partition, groups_of
-from lexcli.experiments.pareto_controls import Controls, run_controls
-from lexcli.experiments.pareto_fronts import (
+from lexcli.experiments.fronts.controls import Controls, run_controls
+from lexcli.experiments.fronts.front import (
     Front,
     dendrogram_front,
     place,
     searched_front,
     with_features,
 )
+from lexcli.experiments.grammars.grammar import Grammar
+from lexcli.experiments.grammars.hierarchy import Hierarchy
+from lexcli.experiments.grammars.partitions import Assignment, apply_partition, groups_of
 from lexcli.maxent import bottleneck
 from lexcli.maxent.archive import Labels
 from lexcli.maxent.counts import mutual_information

@@ -14,8 +14,8 @@ from lexcli.core.hashing import scramble
 from lexcli.core.settings import Value
 from lexcli.core.table import Table
 from lexcli.core.text import unescape_cell
-from lexcli.experiments.plan import Plan, as_column, fingerprint
-from lexcli.experiments.system import Columns
+from lexcli.experiments.sweeps.plan import Plan, as_column, fingerprint
+from lexcli.experiments.sweeps.system import Columns
 
 BLOCK_BYTES = 1 << 20
 

@@ -14,10 +14,10 @@ from lexcli.core.errors import InputError
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.settings import flag, spell
 from lexcli.core.table import Table
-from lexcli.experiments.plan import Plan
-from lexcli.experiments.record import Record, record_path
-from lexcli.experiments.runner import Finished, run_plan
-from lexcli.experiments.stored import BLOCK_BYTES, Layout, read_blocks, stretches, survey
+from lexcli.experiments.sweeps.plan import Plan
+from lexcli.experiments.sweeps.record import Record, record_path
+from lexcli.experiments.sweeps.runner import Finished, run_plan
+from lexcli.experiments.sweeps.stored import BLOCK_BYTES, Layout, read_blocks, stretches, survey
 from lexcli.experiments.writing import csv_header, csv_lines, replacing
 
 _SYNC_SECONDS = 2

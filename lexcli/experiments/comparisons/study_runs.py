@@ -14,17 +14,17 @@ from lexcli.core.seeds import resolve_seed
 from lexcli.core.settings import lookup, parameters
 from lexcli.core.table import Table
 from lexcli.emergent.settings import MEASURES, TrainSettings
-from lexcli.experiments.comparison import Comparison, Entry
-from lexcli.experiments.filex import Filex
-from lexcli.experiments.grids import parse_values
-from lexcli.experiments.plan import Plan, plan_sweep
-from lexcli.experiments.record import Record
-from lexcli.experiments.result_file import ResultFile, open_results
-from lexcli.experiments.studies import COUNTERPARTS, STUDIES, Pair, Study
-from lexcli.experiments.summary import MOST_RUNS_SUMMARISED, Summary
-from lexcli.experiments.sweeps import note_stored, stream_rows
-from lexcli.experiments.training import Training, check_playable
-from lexcli.experiments.trends import Trend
+from lexcli.experiments.comparisons.comparison import Comparison, Entry
+from lexcli.experiments.comparisons.studies import COUNTERPARTS, STUDIES, Pair, Study
+from lexcli.experiments.sweeps.filex import Filex
+from lexcli.experiments.sweeps.grids import parse_values
+from lexcli.experiments.sweeps.plan import Plan, plan_sweep
+from lexcli.experiments.sweeps.record import Record
+from lexcli.experiments.sweeps.result_file import ResultFile, open_results
+from lexcli.experiments.sweeps.sweep import note_stored, stream_rows
+from lexcli.experiments.sweeps.training import Training, check_playable
+from lexcli.experiments.trends.summary import MOST_RUNS_SUMMARISED, Summary
+from lexcli.experiments.trends.trend import Trend
 from lexcli.experiments.writing import make_folder
 
 THINNING = 10

@@ -1,0 +1,1 @@
+"""Plan runs of FiLex or of training, make them on any workers, and keep their rows."""
