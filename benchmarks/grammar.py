@@ -1,12 +1,11 @@
 """Fitting grammars, at the usual size and far above it. Run: python -m benchmarks.grammar"""
 
-import subprocess
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import LEXCLI, SHARED, Figure, best_time, report, run_process
+from benchmarks.harness import SHARED, Figure, best_time, report, whole_process
 from lexcli.experiments.grammars.grammar import grammar
 
 TREEBANK = SHARED / "data" / "ud-en-pud" / "en_pud-ud-test.conllu"
@@ -28,13 +27,6 @@ def write_long_corpus(folder, symbols, length=10**6):
     path = Path(folder) / f"{symbols}-{length}.tokens"
     path.write_text("".join(words[series]))
     return path, "--input-format", "tokens", "--padding", "none"
-
-
-def whole_process(job, *arguments, at_most=None, repeats=1):
-    used = run_process(*LEXCLI, *arguments, repeats=repeats, stderr=subprocess.DEVNULL)
-    return Figure(
-        f"{job}, whole process", used.seconds, "s", None, at_most, f"{used.megabytes:.0f} MB"
-    )
 
 
 def all_levels(corpus, moves):

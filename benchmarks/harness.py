@@ -62,6 +62,14 @@ def run_process(*command: object, repeats: int = 1, **options: object) -> Proces
     return min(once() for _ in range(repeats))
 
 
+def whole_process(
+    job: str, *arguments: object, at_most: float | None = None, repeats: int = 1
+) -> Figure:
+    """The time of a lexcli command, start-up included."""
+    used = run_process(*LEXCLI, *arguments, repeats=repeats, stderr=subprocess.DEVNULL)
+    return Figure(job, used.seconds, "s", None, at_most, f"whole process, {used.megabytes:.0f} MB")
+
+
 def best_time(
     work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter
 ) -> float:

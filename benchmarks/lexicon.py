@@ -5,7 +5,7 @@ from pathlib import Path
 
 import lexcli
 from benchmarks.corpus import write_messages, write_prose
-from benchmarks.harness import LEXCLI, SHARED, Figure, report, run_process
+from benchmarks.harness import SHARED, report, whole_process
 
 
 def measure():
@@ -19,9 +19,7 @@ def measure():
             ("of trained agents, with `--fit`", [folder / "agents.jsonl", "--fit", "--size", 64]),
             ("of 4,500 English words, with `--fit`", [SHARED / "data/sherlock", "--fit"]),
         ):
-            used = run_process(*LEXCLI, "lexicon", *arguments, "--seed", 1, repeats=2)
-            detail = f"whole process, {used.megabytes:.0f} MB"
-            yield Figure(f"The lexicon {job}", used.seconds, "s", detail=detail)
+            yield whole_process(f"The lexicon {job}", "lexicon", *arguments, "--seed", 1, repeats=2)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 import tempfile
 
-from benchmarks.grammar import TREEBANK, whole_process, write_long_corpus
-from benchmarks.harness import Figure, best_time, report
+from benchmarks.grammar import TREEBANK, write_long_corpus
+from benchmarks.harness import Figure, best_time, report, whole_process
 from lexcli.experiments.fronts.pareto import pareto
 from lexcli.experiments.grammars.grammar import grammar
 

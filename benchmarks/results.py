@@ -7,13 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
-from benchmarks.harness import LEXCLI, Figure, best_time, report, run_process
+from benchmarks.harness import LEXCLI, Figure, best_time, report, run_process, whole_process
 from lexcli.experiments.trends.correlation import RESAMPLES, correlate
-
-
-def whole_process(job, *arguments, repeats=1):
-    used = run_process(*LEXCLI, *arguments, repeats=repeats)
-    return Figure(job, used.seconds, "s", detail=f"{used.megabytes:.0f} MB")
 
 
 def bootstrap():
@@ -38,17 +33,19 @@ def measure():
     yield bootstrap()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        large, small = folder / "large.csv", folder / "small.csv"
+        large, small, figure = (folder / name for name in ("large.csv", "small.csv", "plot.pdf"))
         sweep = ["filex", "--beta", "1:20:100", "--iterations", 10, "--runs", 10_000]
         yield whole_process("Write a million runs to a file", *sweep, "-o", large)
         os.truncate(large, large.stat().st_size - 1000)
         yield whole_process("Carry on from that file, cut short", *sweep, "-o", large)
         yield whole_process("Plot a million runs in a terminal", *sweep, "--format", "table")
         yield whole_process("`compare` a file of a million runs", "compare", large)
+        yield whole_process("Save their plot as a PDF", *sweep, "-o", large, "--figure", figure)
         run_process(*LEXCLI, "filex", "--preset", "alpha", "-o", small)
         yield whole_process("`compare` a file of 1,000 runs", "compare", small, repeats=2)
-        figure = ["--figure", folder / "figure.pdf"]
-        yield whole_process("The same with a PDF figure", "compare", small, *figure, repeats=2)
+        yield whole_process(
+            "The same with a PDF figure", "compare", small, "--figure", figure, repeats=2
+        )
 
 
 if __name__ == "__main__":

@@ -1,16 +1,13 @@
-"""The paper's study. Run: python -m benchmarks.studies, with --full to time the whole grids too."""
+"""The published studies, which take ten minutes. Run: python -m benchmarks.studies"""
 
-import sys
-
-from benchmarks.harness import LEXCLI, Figure, report, run_process
+from benchmarks.harness import LEXCLI, report, run_process, whole_process
 
 
 def measure():
     run_process(*LEXCLI, "compare", "--only", "size", "--size", "8,9", "--steps", 10)
-    yield Figure("`lexcli compare`", run_process(*LEXCLI, "compare").seconds, "s", at_most=60)
-    if "--full" in sys.argv:
-        seconds = run_process(*LEXCLI, "compare", "--full").seconds
-        yield Figure("`lexcli compare --full`", seconds, "s", at_most=360)
+    for options, at_most in (("", 60), (" --full", 360), (" --study follow-up", 600)):
+        job = f"`lexcli compare{options}`"
+        yield whole_process(job, "compare", *options.split(), "--seed", 1, at_most=at_most)
 
 
 if __name__ == "__main__":

@@ -76,11 +76,9 @@ def draw_heatmap(heatmap: Heatmap, width: int, height: int, colour: bool) -> lis
         if row == cursor_row:
             cells[cursor_column - columns.start] = "[" + " " * (cell - 2) + "]", "bold reverse"
         name = set_cell_size(printable(heatmap.row_names[row]), names - 1)
-        for line in range(tall):
-            label = (name, "reverse" * (row == cursor_row))
-            lines.append(
-                _line([label if line == tall // 2 else (" " * (names - 1), ""), (" ", ""), *cells])
-            )
+        labels = [(" " * (names - 1), "")] * tall
+        labels[tall // 2] = name, "reverse" * (row == cursor_row)
+        lines += [_line([label, (" ", ""), *cells]) for label in labels]
     for depth in range(heatmap_margin(heatmap) - 2):
         letters = [printable(heatmap.column_names[column])[depth : depth + 1] for column in columns]
         cells = [

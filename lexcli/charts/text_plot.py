@@ -56,9 +56,15 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Text]:
 
 
 def _told_apart(layers: Sequence[Layer], marks: int) -> Iterator[Layer]:
-    """Lines of Braille differ only in colour, so named ones after the first style get marks."""
+    """Lines of Braille differ only in colour, so a named one gets marks unless its series has some."""
+    marked = {GUIDE, 0, *(layer.style for layer in layers if isinstance(layer, Points))}
     for layer in layers:
-        if isinstance(layer, Line) and layer.label and layer.style > 0 and np.size(layer.x):
+        if (
+            isinstance(layer, Line)
+            and layer.label
+            and layer.style not in marked
+            and np.size(layer.x)
+        ):
             x, y = np.asarray(layer.x), np.asarray(layer.y)
             nearest = np.abs(x - np.linspace(x.min(), x.max(), marks)[:, None]).argmin(axis=1)
             yield replace(layer, label="")

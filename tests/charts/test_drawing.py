@@ -37,6 +37,17 @@ def test_bars_are_as_tall_as_their_values():
     assert "".join(line[21] for line in lines[1:11]) == " " * 7 + "▄██"
 
 
+def test_named_lines_differ_by_more_than_colour():
+    lines = [Line(np.arange(9), np.arange(9) + style, "ab"[style], style) for style in range(2)]
+    assert draw(Plot("", Axis(), Axis(), lines), 60, 12).plain.count("×") > 3
+
+
+@pytest.mark.parametrize("height", range(6, 12))
+def test_a_short_axis_still_has_two_ticks(height):
+    plot = Plot("", Axis(), Axis(), [Line([0, 1], [2.8, 5.9])])
+    assert draw(plot, 40, height).plain.count("┤") >= 2
+
+
 def every_kind(values, name=HOSTILE):
     x, ticks = np.arange(len(values)), [(0, name)]
     layers = [kind(x, values, name) for kind in (Points, Line, Bars)]

@@ -61,13 +61,12 @@ class ChartView(Widget):
         console, colour, ground = self.app.console, not self.app.no_color, self.rich_style
 
         def work(job: Job) -> Drawing:
-            from lexcli.charts.terminal import draw, natural_height
-            from lexcli.tui.scenes.fitting import fitted
+            from lexcli.charts.terminal import draw
+            from lexcli.tui.scenes.fitting import filling_height, fitted
 
             with _drawing:
                 chart = fitted(make(size), *size)
-                height = min(natural_height(chart, size.width, size.height), size.height)
-                text = draw(chart, size.width, height, colour)
+                text = draw(chart, size.width, filling_height(chart, *size), colour)
                 lines = [Strip(line.render(console)).simplify() for line in text.split()]
                 lines = _centred(chart, lines, size.height)
                 lines = [line.adjust_cell_length(size.width) for line in lines]
