@@ -1,4 +1,4 @@
-"""Do both engines give the same results in distribution? About seven minutes on one core.
+"""Do both engines give the same results in distribution? About five minutes on one core.
 
 Run: python -m benchmarks.train_agreement FOLDER [JOBS]. It carries on from the runs kept in FOLDER.
 Runs are short, so that the sb3 engine can make many; entropy has fallen well below its start.
@@ -37,7 +37,7 @@ def compare_engines(folder, jobs):
             )
             for engine, count in (("sb3", runs), ("numba", FAST_RUNS))
         )
-        for measure in ("entropy", "entropy_argmax"):
+        for measure in ("entropy", "entropy_argmax", "mean_reward"):
             samples = [rows.columns[measure] for rows in (slow, fast)]
             means = [f"{np.mean(each):.2f} ± {np.std(each, ddof=1):.2f}" for each in samples]
             chance = f"{ks_2samp(*samples).pvalue:.2f}"

@@ -56,7 +56,7 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Text]:
 
 
 def _told_apart(layers: Sequence[Layer], marks: int) -> Iterator[Layer]:
-    """Lines of Braille differ only in colour, so a named one gets marks unless its series has some."""
+    """Lines of Braille differ only in colour, so a named one gets marks if its series has none."""
     marked = {GUIDE, 0, *(layer.style for layer in layers if isinstance(layer, Points))}
     for layer in layers:
         if (

@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numba import types
 
 from lexcli.core.arrays import Bits, Floats, Integers, Singles
 from lexcli.core.generator import uniform
@@ -13,6 +15,10 @@ from lexcli.emergent.settings import TrainSettings
 
 PLAYING, WON, LOST, ENDED = range(4)
 """How an episode stands after a step. ENDED is for games that do not say what winning is."""
+
+_STATE, _VECTOR = types.float64[::1], types.float32[::1]
+_RESET = types.void(_STATE, _VECTOR, types.uint64[::1])
+_STEP = types.Tuple((types.float64, types.int64))(_STATE, _VECTOR, _VECTOR)
 
 
 class Interface(NamedTuple):
@@ -46,6 +52,13 @@ class Game:
     """For a map of a plane: the radii between which play starts. The outer is observed as 1."""
     meaning: Callable[[Singles], Integers] | None = None
     """The class of each observation, where the sender has classes to name."""
+
+    def __post_init__(self) -> None:
+        # Before any call can have numba infer other types, which a function pointer would misread.
+        rules: list[tuple[Any, Any]] = [(self.reset, _RESET), (self.step, _STEP)]
+        for rule, signature in rules:
+            rule.compile(signature)
+            rule.disable_compile()
 
 
 def built_in(name: str) -> Game:

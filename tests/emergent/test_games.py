@@ -1,5 +1,7 @@
 """The games' rules, against their definitions."""
 
+import subprocess
+import sys
 import warnings
 
 import gymnasium
@@ -98,3 +100,17 @@ def test_signal_shows_the_target_among_two_classes():
     assert stats.chisquare(np.bincount(classes[1], minlength=32)).pvalue > 1e-3
     # Noise hides a bit now and then; independent classes would match 3% of the time.
     assert np.mean(classes[0] == classes[1]) < 0.002
+
+
+def test_a_game_played_from_python_first_still_pays_the_compiled_engine():
+    """Left to numba's inference, recon's reward is a float32, which would be read as a float64."""
+    script = """
+import gymnasium, lexcli
+lexcli.train(steps=0)  # Loads the kernels that another game has typed.
+world = gymnasium.make("lexcli.emergent.environments:lexcli/recon-v0")
+world.reset()
+world.step(world.action_space.sample())
+print(lexcli.train(game="recon", steps=0, seed=1).mean_reward)
+"""
+    reward = float(subprocess.check_output([sys.executable, "-c", script]))
+    assert reward == pytest.approx(-2 / 3, abs=0.02)  # Untrained agents answer 0, and E√U is 2/3.

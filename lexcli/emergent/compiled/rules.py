@@ -12,22 +12,18 @@ from lexcli.core.kernels import kernel
 from lexcli.emergent.game import Game, built_in
 from lexcli.emergent.settings import TrainSettings
 
-_STATE, _VECTOR = types.float64[::1], types.float32[::1]
-_RESET = types.void(_STATE, _VECTOR, types.uint64[::1])
-_STEP = types.Tuple((types.float64, types.int64))(_STATE, _VECTOR, _VECTOR)
-
 
 @cache
 def pointers(game: Game) -> tuple[Any, Any]:
     """`reset` and `step`, typed by signature alone: as they are, they defeat numba's cache."""
 
-    def pointer(rule: Any, signature: Any) -> Any:
-        rule.compile(signature)
-        address = types.CompileResultWAP(rule.overloads[signature.args])
-        address._numba_type_ = types.FunctionType(signature)  # Or each call works it out again.
+    def pointer(rule: Any) -> Any:
+        (compiled,) = rule.overloads.values()
+        address = types.CompileResultWAP(compiled)
+        address._numba_type_ = types.FunctionType(compiled.signature)  # Or each call works it out.
         return address
 
-    return pointer(game.reset, _RESET), pointer(game.step, _STEP)
+    return pointer(game.reset), pointer(game.step)
 
 
 @kernel(_nrt=False)
