@@ -83,7 +83,7 @@ def whole_processes():
 
 def sweeps_and_stopping():
     one, two = (
-        best_time(lambda jobs=jobs: lexcli.sweep("train", runs=12, seed=1, jobs=jobs), 2)
+        best_time(lambda jobs=jobs: lexcli.sweep("train", runs=40, seed=1, jobs=jobs), 3)
         for jobs in (1, 2)
     )
     yield Figure("A training sweep on two cores", one / two, "× one core", at_least=1.8)

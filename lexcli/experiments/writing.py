@@ -15,6 +15,8 @@ from lexcli.core.errors import SettingError
 from lexcli.core.table import Table
 from lexcli.core.text import escape_cell
 
+_SAMPLED = 1000  # Cells that show whether a column repeats enough to spell each value only once.
+
 
 def csv_header(names: Iterable[str]) -> str:
     return ",".join(map(_text_cell, names)) + "\n"
@@ -42,8 +44,10 @@ def _csv_cells(cells: list[Any]) -> Iterable[str]:
     if len(kinds) == 1 and cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
         return [_cell(cells[0])] * len(cells)
     if kinds == {int} or (kinds == {float} and not math.isnan(sum(cells))):
-        return map(repr, cells)
-    return map(_cell, cells)
+        if len(set(cells[:_SAMPLED])) > min(len(cells), _SAMPLED) / 2:
+            return map(repr, cells)
+        return map({cell: repr(cell) for cell in set(cells)}.__getitem__, cells)
+    return map(_text_cell if kinds == {str} else _cell, cells)
 
 
 def _cell(value: Any) -> str:

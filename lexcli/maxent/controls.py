@@ -46,21 +46,23 @@ def _count_shuffled(
     counts: NDArray[np.int32],
     generator: Bits,
 ) -> None:
-    """Deal each file's inner symbols out by Fisher and Yates's shuffle, counting as they come."""
+    """Shuffle each file's inner symbols as Fisher and Yates do, then count them between the ends.
+
+    Kept apart from the counting, the shuffle's reads from all over memory can overlap.
+    """
     dealt = 0
     for file in range(len(bounds) - 1):
-        left = 0
+        last = dealt
         for position in range(bounds[file], bounds[file + 1]):
-            left += not ends[position]
+            last += not ends[position]
+        for place in range(dealt, last):
+            drawn = place + below(generator, last - place)
+            inner[place], inner[drawn] = inner[drawn], inner[place]
         previous = -1
         for position in range(bounds[file], bounds[file + 1]):
-            symbol = end
-            if not ends[position]:
-                drawn = dealt + below(generator, left)
-                symbol = inner[drawn]
-                inner[drawn] = inner[dealt]
-                dealt += 1
-                left -= 1
+            symbol = inner[dealt] if dealt < last else end
+            symbol = end if ends[position] else symbol
+            dealt += not ends[position]
             if previous >= 0:
                 counts[previous, symbol] += 1
             previous = symbol

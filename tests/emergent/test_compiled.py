@@ -53,21 +53,22 @@ def test_elementary_functions():
     np.testing.assert_allclose(found[2], np.tanh(exact[2]), atol=3e-7)
 
 
+@pytest.mark.parametrize("columns", [16, 32, 48])
 @pytest.mark.parametrize("inner", [1, 2, 7, 32])
-def test_products_of_every_height_write_only_their_own_cells(inner):
+def test_products_of_every_height_write_only_their_own_cells(inner, columns):
     random = np.random.default_rng(inner)
-    out, left, right = random.normal(size=(3, 48, 48)).astype(np.float32)
+    out, left, right = random.normal(size=(3, 48, 64)).astype(np.float32)
     for rows in range(27):
-        plain = left[:rows, :inner] @ right[:inner, :32]
-        gathered = out[:rows, :32] + left[:inner, :rows].T @ right[:inner, :32]
+        plain = left[:rows, :inner] @ right[:inner, :columns]
+        gathered = out[:rows, :columns] + left[:inner, :rows].T @ right[:inner, :columns]
         for kind, part in {
             PLAIN: plain,
-            BIASED: plain + right[inner, :32],
+            BIASED: plain + right[inner, :columns],
             GATHERED: gathered,
         }.items():
             found, expected = out.copy(), out.copy()
-            expected[:rows, :32] = part
-            call_multiply(found, left, right, rows, inner, 32, kind)
+            expected[:rows, :columns] = part
+            call_multiply(found, left, right, rows, inner, columns, kind)
             np.testing.assert_allclose(found, expected, atol=2e-5)
 
 

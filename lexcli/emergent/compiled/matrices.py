@@ -6,6 +6,8 @@ it is kept the other way round: a row for each output, with the bias after the w
 
 from typing import Any
 
+from numba.core.registry import cpu_target
+
 from lexcli.core.arrays import Singles
 from lexcli.emergent.compiled.functions import tanh
 from lexcli.emergent.compiled.lanes import (
@@ -23,6 +25,8 @@ from lexcli.emergent.compiled.routines import inlined, routine
 PLAIN, BIASED, GATHERED = 0, 1, 2
 """What `multiply` does: out = left @ right; that plus right's biases; out += leftᵀ @ right."""
 
+_HAS_AVX512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+
 
 @inlined
 def _start(out: Singles, right: Singles, row: int, inner: int, column: int, kind: int) -> Any:
@@ -31,56 +35,87 @@ def _start(out: Singles, right: Singles, row: int, inner: int, column: int, kind
     return load(right, inner, column) if kind == BIASED else load(out, row, column)
 
 
+@inlined
+def _start_four(out: Singles, right: Singles, row: int, inner: int, column: int, kind: int) -> Any:
+    return (
+        _start(out, right, row, inner, column, kind),
+        _start(out, right, row + 1, inner, column, kind),
+        _start(out, right, row + 2, inner, column, kind),
+        _start(out, right, row + 3, inner, column, kind),
+    )
+
+
+@inlined
+def _add_to_four(sums: Any, left: Singles, place: int, down: int, factor: Any) -> Any:
+    return (
+        sums[0] + load_spread(left, 0, place) * factor,
+        sums[1] + load_spread(left, 0, place + down) * factor,
+        sums[2] + load_spread(left, 0, place + 2 * down) * factor,
+        sums[3] + load_spread(left, 0, place + 3 * down) * factor,
+    )
+
+
+@inlined
+def _store_four(out: Singles, row: int, column: int, sums: Any) -> None:
+    store(out, row, column, sums[0])
+    store(out, row + 1, column, sums[1])
+    store(out, row + 2, column, sums[2])
+    store(out, row + 3, column, sums[3])
+
+
 @routine
 def multiply(
     out: Singles, left: Singles, right: Singles, rows: int, inner: int, columns: int, kind: int
 ) -> None:
-    """A product of `rows` × `inner` by `inner` × `columns`, one vector of columns at a time.
+    """A product of `rows` × `inner` by `inner` × `columns`, in tiles of sums held in registers.
 
-    Six rows of sums fill AVX2's registers, and four are the fewest that keep its multipliers busy.
+    AVX-512 has room for eight rows of two vectors. Six rows of one fill AVX2's registers, and four
+    are the fewest that keep its multipliers busy. Any tile adds a cell's terms in the same order.
     """
     # `left` is read as one long row, in which these strides make the transpose free.
     down, along = (1, left.shape[1]) if kind == GATHERED else (left.shape[1], 1)
     fours = 0 if rows < 4 else (0, 0, 2, 0, 1, 1)[rows % 6]
     sixes_end = (rows - 4 * fours) // 6 * 6
     fours_end = sixes_end + 4 * fours
-    for column in range(0, columns, LANES):
+    wide_end = columns // (2 * LANES) * 2 * LANES if _HAS_AVX512 and rows % 8 == 0 else 0
+    for column in range(0, wide_end, 2 * LANES):
+        beside = column + LANES
+        for row in range(0, rows, 8):
+            upper = _start_four(out, right, row, inner, column, kind)
+            upper_beside = _start_four(out, right, row, inner, beside, kind)
+            lower = _start_four(out, right, row + 4, inner, column, kind)
+            lower_beside = _start_four(out, right, row + 4, inner, beside, kind)
+            for term in range(inner):
+                factor, factor_beside = load(right, term, column), load(right, term, beside)
+                place = row * down + term * along
+                upper = _add_to_four(upper, left, place, down, factor)
+                upper_beside = _add_to_four(upper_beside, left, place, down, factor_beside)
+                place += 4 * down
+                lower = _add_to_four(lower, left, place, down, factor)
+                lower_beside = _add_to_four(lower_beside, left, place, down, factor_beside)
+            _store_four(out, row, column, upper)
+            _store_four(out, row, beside, upper_beside)
+            _store_four(out, row + 4, column, lower)
+            _store_four(out, row + 4, beside, lower_beside)
+    for column in range(wide_end, columns, LANES):
         for row in range(0, sixes_end, 6):
-            first = _start(out, right, row, inner, column, kind)
-            second = _start(out, right, row + 1, inner, column, kind)
-            third = _start(out, right, row + 2, inner, column, kind)
-            fourth = _start(out, right, row + 3, inner, column, kind)
+            sums = _start_four(out, right, row, inner, column, kind)
             fifth = _start(out, right, row + 4, inner, column, kind)
             sixth = _start(out, right, row + 5, inner, column, kind)
             for term in range(inner):
                 factor, place = load(right, term, column), row * down + term * along
-                first += load_spread(left, 0, place) * factor
-                second += load_spread(left, 0, place + down) * factor
-                third += load_spread(left, 0, place + 2 * down) * factor
-                fourth += load_spread(left, 0, place + 3 * down) * factor
+                sums = _add_to_four(sums, left, place, down, factor)
                 fifth += load_spread(left, 0, place + 4 * down) * factor
                 sixth += load_spread(left, 0, place + 5 * down) * factor
-            store(out, row, column, first)
-            store(out, row + 1, column, second)
-            store(out, row + 2, column, third)
-            store(out, row + 3, column, fourth)
+            _store_four(out, row, column, sums)
             store(out, row + 4, column, fifth)
             store(out, row + 5, column, sixth)
         for row in range(sixes_end, fours_end, 4):
-            first = _start(out, right, row, inner, column, kind)
-            second = _start(out, right, row + 1, inner, column, kind)
-            third = _start(out, right, row + 2, inner, column, kind)
-            fourth = _start(out, right, row + 3, inner, column, kind)
+            sums = _start_four(out, right, row, inner, column, kind)
             for term in range(inner):
                 factor, place = load(right, term, column), row * down + term * along
-                first += load_spread(left, 0, place) * factor
-                second += load_spread(left, 0, place + down) * factor
-                third += load_spread(left, 0, place + 2 * down) * factor
-                fourth += load_spread(left, 0, place + 3 * down) * factor
-            store(out, row, column, first)
-            store(out, row + 1, column, second)
-            store(out, row + 2, column, third)
-            store(out, row + 3, column, fourth)
+                sums = _add_to_four(sums, left, place, down, factor)
+            _store_four(out, row, column, sums)
         # A lone row, as at each step of play, shares its terms among four sums instead.
         for row in range(fours_end, rows):
             first = _start(out, right, row, inner, column, kind)
