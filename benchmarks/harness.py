@@ -20,7 +20,7 @@ began = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, peak)
+print(time.perf_counter() - began, peak)
 """
 
 
@@ -48,7 +48,6 @@ class Figure:
 @dataclass(frozen=True, order=True)
 class Process:
     seconds: float
-    cpu_seconds: float
     megabytes: float
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from lexcli.core.errors import InputError
 from lexcli.corpus.series import Corpus, unused_name
-from lexcli.corpus.settings import ALPHABET_LIMIT
 from lexcli.corpus.tagsets import TAGSETS
 
 
@@ -67,21 +66,3 @@ def onto_alphabet(corpus: Corpus, model: Corpus) -> Corpus:
             "--symbols words with a --vocabulary that leaves some words to be lumped"
         )
     return _translate(corpus, model.alphabet, corpus.alphabet, model.rest)
-
-
-def share_alphabet(corpora: Sequence[Corpus]) -> list[Corpus]:
-    """Put corpora on the union of their alphabets, if most of it is common to them all.
-
-    Otherwise, and where rare words were lumped, they are returned as they are.
-    """
-    owned = [set(_own_symbols(corpus)) for corpus in corpora]
-    union = set.union(*owned)
-    if (
-        len({corpus.alphabet for corpus in corpora}) == 1
-        or len({corpus.symbols for corpus in corpora}) > 1
-        or any(corpus.rest is not None for corpus in corpora)
-        or not len(union) <= min(2 * len(set.intersection(*owned)), ALPHABET_LIMIT)
-    ):
-        return list(corpora)
-    alphabet = _with_end(sorted(union, key=_natural_order))
-    return [_translate(corpus, alphabet, corpus.alphabet) for corpus in corpora]

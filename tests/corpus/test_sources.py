@@ -5,7 +5,6 @@ import pytest
 
 from lexcli.core.errors import InputError
 from lexcli.core.progress import Cancelled
-from lexcli.corpus.alphabets import share_alphabet
 from lexcli.corpus.reading import read_corpora, read_onto
 from lexcli.corpus.settings import CorpusSettings
 
@@ -64,15 +63,6 @@ def test_reading_onto_another_alphabet(save):
     assert spelled(read_onto(other, lumped, DEFAULTS)) == "b<other>."
     with pytest.raises(InputError, match="lacks, such as 'z'"):
         read_onto(other, read_corpora([known], DEFAULTS)[0], DEFAULTS)
-
-
-def test_only_similar_alphabets_are_shared(save):
-    texts = ["1 2 10", "2 10 3", "x y 2"]
-    first, second, third = read_corpora([save(f"{t}.tok", t) for t in texts], DEFAULTS)
-    joined = share_alphabet([first, second])
-    assert {corpus.alphabet for corpus in joined} == {("1", "2", "3", "10", ".")}
-    assert [*map(spelled, joined)] == ["1210.", "2103."]
-    assert share_alphabet([first, third]) == [first, third]
 
 
 def test_progress_can_cancel(save):
