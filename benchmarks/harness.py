@@ -41,7 +41,12 @@ class Figure:
         if self.at_most is not None:
             target, met = f"≤ {self.at_most:,g}", self.value <= self.at_most
         value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
-        cells = [self.job, f"{value} {self.unit}", target + " (missed)" * (not met), self.detail]
+        cells = [
+            self.job,
+            f"{value} {self.unit}".strip(),
+            target + " (missed)" * (not met),
+            self.detail,
+        ]
         return "| " + " | ".join(cells) + " |"
 
 

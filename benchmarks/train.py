@@ -87,6 +87,7 @@ def sweeps_and_stopping():
         for jobs in (1, 2)
     )
     yield Figure("A training sweep on two cores", one / two, "× one core", at_least=1.8)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     with subprocess.Popen([*LEXCLI, "train", "--steps", "1e8"], stdout=subprocess.DEVNULL) as run:
         time.sleep(2.5)
         run.send_signal(signal.SIGINT)
