@@ -1,8 +1,10 @@
 """Run the app as the whole program, and leave at once when it ends."""
 
 import asyncio
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 import threading
@@ -11,12 +13,15 @@ from lexcli.tui import jobs
 from lexcli.tui.app import Laboratory
 
 _GRACE_SECONDS = 0.5
+_M_ARENA_MAX = -8
 
 
 def launch(app: Laboratory) -> int:
     """Return the exit status, or exit with it if work is too deep in a compiler to stop."""
     # While a job runs Python, the interface waits this long for its turn after every system call.
     sys.setswitchinterval(0.0005)
+    if platform.libc_ver()[0] == "glibc":  # It would grow a heap for each of our passing threads.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     gc.freeze()
     gc.set_threshold(10_000)  # Small collections, each too short to feel.
 
