@@ -70,11 +70,12 @@ class Partitions:
 def files_within(
     corpora: Sequence[Path], reading: ReadingSettings, *destinations: Path | None
 ) -> list[Path]:
-    """The files that will be read from those folders that hold one of the destinations."""
+    """The files that will be read from folders, where a destination could be one of them."""
     from lexcli.corpus.sources import find_sources
 
-    existing = [path.resolve() for path in destinations if path and path.exists()]
-    folders = [c for c in corpora if any(c.resolve() in path.parents for path in existing)]
+    if not any(path and path.exists() for path in destinations):
+        return []
+    folders = [corpus for corpus in corpora if corpus.is_dir()]
     return [
         Path(file.path) for each in find_sources(folders, reading, False) for file in each.files
     ]

@@ -69,3 +69,12 @@ def test_refusals(cli):
     ):
         result = cli("lexicon", *arguments)
         assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_a_table_that_an_input_folder_links_to_is_never_replaced(cli, tmp_path):
+    table = tmp_path / "counts.csv"
+    table.write_text("word,count\na,3\nb,1\n")
+    (tmp_path / "tables").mkdir()
+    (tmp_path / "tables" / "link.csv").symlink_to(table)
+    result = cli("lexicon", "tables", "-o", "counts.csv", "--overwrite")
+    assert (result.exit_code, table.read_text()) == (2, "word,count\na,3\nb,1\n")
