@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import SHARED, Figure, best_time, report, whole_process
-from lexcli.experiments.grammars.grammar import grammar
+from lexcli.analyses.grammar.grammar import grammar
 
 TREEBANK = SHARED / "data" / "ud-en-pud" / "en_pud-ud-test.conllu"
 

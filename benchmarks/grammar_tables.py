@@ -5,8 +5,8 @@ from itertools import chain
 import numpy as np
 
 from benchmarks.grammar import TREEBANK
-from lexcli.experiments.grammars.grammar import grammar
-from lexcli.maxent.model import Model
+from lexcli.analyses.grammar.grammar import grammar
+from lexcli.analyses.grammar.maxent.model import Model
 
 
 def show(header, rows):

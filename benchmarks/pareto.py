@@ -4,8 +4,8 @@ import tempfile
 
 from benchmarks.grammar import TREEBANK, write_long_corpus
 from benchmarks.harness import Figure, best_time, report, whole_process
-from lexcli.experiments.fronts.pareto import pareto
-from lexcli.experiments.grammars.grammar import grammar
+from lexcli.analyses.grammar.grammar import grammar
+from lexcli.analyses.pareto.pareto import pareto
 
 
 def search_quality(corpus, **settings):

@@ -11,10 +11,10 @@ import numpy as np
 from benchmarks.grammar_tables import show
 from benchmarks.harness import SHARED
 from benchmarks.pareto import search_quality
-from lexcli.core.entropy import entropy
-from lexcli.experiments.fronts.pareto import pareto
-from lexcli.experiments.grammars.grammar import grammar
-from lexcli.maxent.counts import mutual_information
+from lexcli.analyses.grammar.grammar import grammar
+from lexcli.analyses.grammar.maxent.counts import mutual_information
+from lexcli.analyses.pareto.pareto import pareto
+from lexcli.measures.entropy import entropy
 
 CORPORA = {
     "English PUD, Penn": ("ud-en-pud", "penn"),

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 
 from benchmarks.harness import LEXCLI, Figure, best_time, report, run_process, whole_process
-from lexcli.experiments.trends.correlation import RESAMPLES, correlate
+from lexcli.measures.correlation import RESAMPLES, correlate
 
 
 def bootstrap():

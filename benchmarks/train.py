@@ -10,8 +10,8 @@ import time
 import lexcli
 from benchmarks.harness import LEXCLI, SHARED, Figure, best_time, report, run_process
 from lexcli.core.progress import unwatched
-from lexcli.emergent.sb3.engine import learn
-from lexcli.emergent.settings import TrainSettings
+from lexcli.models.train.sb3.engine import learn
+from lexcli.models.train.settings import TrainSettings
 
 CORNERS = [
     *({"buffer_size": size} for size in (8, 32768)),

@@ -6,31 +6,31 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from lexcli.analyses.grammar.grammar import grammar as grammar
+    from lexcli.analyses.grammar.grammar import grammars as grammars
+    from lexcli.analyses.lexicon.lexicon import lexicon as lexicon
+    from lexcli.analyses.pareto.pareto import pareto as pareto
     from lexcli.core.errors import InputError as InputError
-    from lexcli.core.table import Table as Table
-    from lexcli.experiments.comparisons.compare import compare as compare
-    from lexcli.experiments.fronts.pareto import pareto as pareto
-    from lexcli.experiments.grammars.grammar import grammar as grammar
-    from lexcli.experiments.grammars.grammar import grammars as grammars
-    from lexcli.experiments.lexicons.lexicon import lexicon as lexicon
-    from lexcli.experiments.sweeps.sweep import sweep as sweep
-    from lexcli.experiments.sweeps.training import load_agents as load_agents
-    from lexcli.experiments.sweeps.training import train as train
-    from lexcli.process.simulation import filex as filex
+    from lexcli.models.filex.simulation import filex as filex
+    from lexcli.models.sweep import sweep as sweep
+    from lexcli.models.train.train import load_agents as load_agents
+    from lexcli.models.train.train import train as train
+    from lexcli.studies.compare.compare import compare as compare
+    from lexcli.tables.table import Table as Table
 
 # Each name is loaded on first use, since the command line imports this package to show its help.
 _HOMES = {
     "InputError": "core.errors",
-    "Table": "core.table",
-    "compare": "experiments.comparisons.compare",
-    "filex": "process.simulation",
-    "grammar": "experiments.grammars.grammar",
-    "grammars": "experiments.grammars.grammar",
-    "lexicon": "experiments.lexicons.lexicon",
-    "load_agents": "experiments.sweeps.training",
-    "pareto": "experiments.fronts.pareto",
-    "sweep": "experiments.sweeps.sweep",
-    "train": "experiments.sweeps.training",
+    "Table": "tables.table",
+    "compare": "studies.compare.compare",
+    "filex": "models.filex.simulation",
+    "grammar": "analyses.grammar.grammar",
+    "grammars": "analyses.grammar.grammar",
+    "lexicon": "analyses.lexicon.lexicon",
+    "load_agents": "models.train.train",
+    "pareto": "analyses.pareto.pareto",
+    "sweep": "models.sweep",
+    "train": "models.train.train",
 }
 __all__ = [*_HOMES]
 

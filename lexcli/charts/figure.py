@@ -25,8 +25,8 @@ from lexcli.charts.model import (
 )
 from lexcli.charts.palette import DIVERGING, REGIONS, SEQUENTIAL, series_style, value_range
 from lexcli.charts.scales import bar_spacing
+from lexcli.core.outputs import replacing
 from lexcli.core.text import printable
-from lexcli.experiments.writing import replacing
 
 _STYLE: Any = {
     "font.size": 9,

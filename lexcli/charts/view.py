@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lexcli.charts.model import Chart
-from lexcli.core.table import Table
+from lexcli.tables.table import Table
 
 
 @dataclass(frozen=True)

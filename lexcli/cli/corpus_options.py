@@ -43,7 +43,7 @@ class Partitions:
         self, output: Output, corpora: Sequence[Path], reading: ReadingSettings, several: bool
     ) -> None:
         """Refuse bad destinations, those of `output` included, before the work starts."""
-        from lexcli.experiments.writing import check_writable
+        from lexcli.core.outputs import check_writable
 
         inputs = [*corpora, *filter(None, [self.partition])]
         if inputs.count(Path("-")) > 1:

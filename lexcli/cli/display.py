@@ -10,8 +10,8 @@ from rich.text import Text
 from lexcli.charts.model import Chart, Heatmap, Plot
 from lexcli.charts.terminal import draw, natural_height
 from lexcli.charts.view import View, show_cell
-from lexcli.core.table import Table
 from lexcli.core.text import printable
+from lexcli.tables.table import Table
 
 _WIDEST = 160
 _NARROWEST_PANEL = 48

@@ -12,7 +12,7 @@ import typer
 
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, notes
-from lexcli.core.table import Table
+from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
     from lexcli.charts.view import View
@@ -82,7 +82,7 @@ class Output:
 
     def check(self, inputs: Iterable[Path | str] = (), *, may_exist: bool = False) -> None:
         """Refuse bad destinations. Call this before the work starts."""
-        from lexcli.experiments.writing import check_writable
+        from lexcli.core.outputs import check_writable
 
         for option, path, suffixes in (
             ("output", self.file, (".csv", ".json")),
@@ -158,7 +158,8 @@ class Output:
         return Table({name: table.columns[name] for name in self.chosen(table.columns)})
 
     def _write(self, tables: Iterable[Table], view: Callable[[], "View"]) -> None:
-        from lexcli.experiments.writing import csv_text, json_text, write_text
+        from lexcli.core.outputs import write_text
+        from lexcli.tables.writing import csv_text, json_text
 
         def extras() -> dict[str, Any]:
             summary = None if self.summary else view().summary

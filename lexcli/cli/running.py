@@ -74,7 +74,7 @@ class KeptRuns:
         self.output.check(may_exist=ours)
 
     def note_output(self) -> None:
-        from lexcli.experiments.writing import write_text
+        from lexcli.core.outputs import write_text
 
         if self.folder and self.output.file:
             digests = {*self._ledger(), self._digest(self.output.file)}

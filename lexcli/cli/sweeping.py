@@ -11,15 +11,15 @@ from lexcli.cli.options import Given
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeptRuns, Running
 from lexcli.core.errors import InputError, SettingError
+from lexcli.core.outputs import make_folder
 from lexcli.core.progress import notes
-from lexcli.core.table import Table
-from lexcli.experiments.sweeps.plan import Plan, plan_sweep
-from lexcli.experiments.sweeps.record import provenance
-from lexcli.experiments.sweeps.result_file import ResultFile, open_results
-from lexcli.experiments.sweeps.sweep import find_preset, note_stored, stream_rows
-from lexcli.experiments.sweeps.system import System
-from lexcli.experiments.trends.summary import MOST_GROUPS_SUMMARISED, MOST_RUNS_SUMMARISED, Summary
-from lexcli.experiments.writing import make_folder
+from lexcli.runs.plan import Plan, plan_sweep
+from lexcli.runs.record import provenance
+from lexcli.runs.result_file import ResultFile, open_results
+from lexcli.runs.summary import MOST_GROUPS_SUMMARISED, MOST_RUNS_SUMMARISED, Summary
+from lexcli.runs.sweep import find_preset, note_stored, stream_rows
+from lexcli.runs.system import System
+from lexcli.tables.table import Table
 
 
 def plan_command(system: System, given: Given, preset: str | None, running: Running) -> Plan:
@@ -97,7 +97,7 @@ def _run_and_emit(
             yield from summary.watch(tables) if output.needs_view else tables
 
     def view() -> View:
-        from lexcli.charts.sweeps import plan_heading, sweep_view
+        from lexcli.runs.view import plan_heading, sweep_view
 
         if not output.draws:
             shown = View()

@@ -1,1 +1,1 @@
-"""What every subject shares: settings, errors, seeds, kernels, workers and entropy."""
+"""What everything shares: settings, errors, seeds, files, kernels, workers and progress."""

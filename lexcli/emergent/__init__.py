@@ -1,1 +1,1 @@
-"""The emergent language system: games, agents, PPO on two engines, and evaluation."""
+"""The built-in games, as other libraries see them."""

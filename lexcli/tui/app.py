@@ -13,15 +13,15 @@ from textual.binding import Binding, BindingType
 from lexcli.core.progress import notes
 from lexcli.core.text import printable
 from lexcli.tui import jobs
+from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.dialogs.confirm import unless_dear
-from lexcli.tui.screens.base import LabScreen
-from lexcli.tui.screens.filex import FilexScreen
-from lexcli.tui.screens.grammar import GrammarScreen
-from lexcli.tui.screens.pareto import ParetoScreen
-from lexcli.tui.screens.sweep import SweepScreen
-from lexcli.tui.screens.train import TrainScreen
+from lexcli.tui.filex.screen import FilexScreen
+from lexcli.tui.grammar.screen import GrammarScreen
+from lexcli.tui.pareto.screen import ParetoScreen
 from lexcli.tui.session import SCREENS, Session
+from lexcli.tui.sweep.screen import SweepScreen
 from lexcli.tui.themes import DARK, LIGHT
+from lexcli.tui.train.screen import TrainScreen
 
 _REPEAT_SECONDS = 30
 

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from lexcli.tui.app import Laboratory
-from lexcli.tui.screens.base import LabScreen
+from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.session import Session
 from tests.tui.user import User
 

@@ -7,8 +7,8 @@ import pytest
 
 import lexcli
 from lexcli.core.settings import lookup
-from lexcli.process.settings import FilexSettings
-from lexcli.tui.scenes.filex import FilexReplay
+from lexcli.models.filex.settings import FilexSettings
+from lexcli.tui.filex.scene import FilexReplay
 from lexcli.tui.widgets.stepping import step
 
 

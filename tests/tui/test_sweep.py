@@ -2,9 +2,9 @@ import re
 import time
 from pathlib import Path
 
-from lexcli.charts.sweeps import signed
+from lexcli.runs.view import signed
 from lexcli.tui.dialogs import confirm
-from lexcli.tui.scenes.sweep import LiveStudy
+from lexcli.tui.sweep.scene import LiveStudy
 
 _SHORT = {"points": "6", "steps": "2000", "episodes": "50"}
 

@@ -11,8 +11,8 @@ from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeptRuns, Running
 from lexcli.core.errors import refuse_unused
-from lexcli.emergent.settings import TrainSettings
-from lexcli.experiments.comparisons.studies import COUNTERPARTS, STUDIES
+from lexcli.models.train.settings import TrainSettings
+from lexcli.studies.compare.studies import COUNTERPARTS, STUDIES
 
 
 def _column(help: str) -> Any:
@@ -65,16 +65,16 @@ def compare(
     setting of FiLex that stands for it. The training settings apply, and several values of a
     hyperparameter replace its grid. With files, find the trends in them.
     """
-    from lexcli.charts.comparison import comparison_view
-    from lexcli.experiments.comparisons import compare as api
-    from lexcli.experiments.comparisons.comparison import COLUMNS
-    from lexcli.experiments.sweeps.record import provenance
+    from lexcli.runs.record import provenance
+    from lexcli.studies.compare import compare as api
+    from lexcli.studies.compare.comparison import COLUMNS
+    from lexcli.studies.compare.view import comparison_view
 
     chosen: dict[str, Any] = {"full": full, "y": y, "keep_failed": keep_failed}
     chosen |= {"only": api.listed(only), "runs": running.runs, "seed": running.seed}
     if running.dry_run:
         from lexcli.cli.sweeping import list_runs
-        from lexcli.experiments.comparisons.study_runs import plan_study
+        from lexcli.studies.compare.study_runs import plan_study
 
         refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
         planned = plan_study(study or "paper", given, **chosen)

@@ -8,8 +8,7 @@ from lexcli.cli.command import command
 from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import Running
-from lexcli.experiments.sweeps.presets import FILEX_PRESETS
-from lexcli.process.settings import FilexSettings
+from lexcli.models.filex.settings import FILEX_PRESETS, FilexSettings
 
 
 @command(
@@ -40,13 +39,13 @@ def filex(
     Sweeping several makes a grid.
     """
     from lexcli.cli.sweeping import plan_command, run_sweep
-    from lexcli.experiments.sweeps.filex import Filex
-    from lexcli.experiments.sweeps.system import choose_detail
+    from lexcli.models.filex.system import Filex
+    from lexcli.runs.system import choose_detail
 
     system = Filex(choose_detail(lexicon, trace), exact=exact)
 
     def lone_view(run: Any) -> Any:
-        from lexcli.charts.filex import run_view
+        from lexcli.models.filex.view import run_view
 
         return run_view(run, system)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from lexcli.analyses.grammar.settings import CLASSES, SENTENCES, GrammarSettings
 from lexcli.cli.command import command
 from lexcli.cli.corpus_options import Corpora, Partitions, Pool, wants_rows
 from lexcli.cli.options import Jobs, Seed, option
@@ -13,10 +14,9 @@ from lexcli.core.errors import SettingError
 from lexcli.core.progress import notes
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.settings import flag
-from lexcli.core.table import Table
 from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.maxent.settings import CLASSES, SENTENCES, GrammarSettings
+from lexcli.tables.table import Table
 
 Classes: Any = option(CLASSES, "Classes")
 Generate: Any = option(SENTENCES, "Other results")
@@ -73,9 +73,9 @@ def grammar(
     inputs = [*sources, *filter(None, [score])]
     partitions.check(output, inputs, reading, several=len(sources) > 1 and not pool)
 
-    from lexcli.charts.grammar import grammar_view
-    from lexcli.experiments.grammars.grammar import grammars
-    from lexcli.experiments.grammars.report import describe_fit
+    from lexcli.analyses.grammar.grammar import grammars
+    from lexcli.analyses.grammar.verdict import describe_fit
+    from lexcli.analyses.grammar.view import grammar_view
 
     with output.progress("Reading and fitting") as progress:
         fitted = grammars(

@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
+from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings
 from lexcli.cli.command import command
 from lexcli.cli.corpus_options import Corpora, Pool, files_within
 from lexcli.cli.options import Jobs, Seed
 from lexcli.cli.output import Output
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.workers import resolve_jobs
-from lexcli.experiments.lexicons.settings import CorpusOrTableSettings, HeldSettings
 
 
 @command(
@@ -41,8 +41,8 @@ def lexicon(
     sources = corpus or []
     output.check([*sources, *files_within(sources, reading, output.file)])
 
-    from lexcli.charts.lexicon import lexicon_view
-    from lexcli.experiments.lexicons import lexicon as experiment
+    from lexcli.analyses.lexicon import lexicon as experiment
+    from lexcli.analyses.lexicon.view import lexicon_view
 
     with output.progress("Reading and fitting" if fit else "Reading") as progress:
         result = experiment.lexicon(

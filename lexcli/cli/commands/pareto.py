@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from lexcli.analyses.grammar.settings import CLASSES
+from lexcli.analyses.pareto.settings import BETA, ENERGY, FrontSettings
 from lexcli.cli.command import command
 from lexcli.cli.corpus_options import Corpora, Partitions, Pool, wants_rows
 from lexcli.cli.options import Jobs, Seed, option
@@ -13,7 +15,6 @@ from lexcli.core.seeds import resolve_seed
 from lexcli.core.settings import flag
 from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.maxent.settings import BETA, CLASSES, ENERGY, FrontSettings
 
 _PICK_HELP = "Pick the best grammar on the front with this many classes."
 
@@ -53,9 +54,9 @@ def pareto(
     _check_pick(list(pick), settings, several, saving=partitions.save_partition is not None)
     partitions.check(output, sources, reading, several)
 
-    from lexcli.charts.pareto import pareto_view
-    from lexcli.experiments.fronts import pareto as experiment
-    from lexcli.experiments.fronts.report import verdict
+    from lexcli.analyses.pareto import pareto as experiment
+    from lexcli.analyses.pareto.verdict import verdict
+    from lexcli.analyses.pareto.view import pareto_view
 
     with output.progress("Reading, searching and testing") as progress:
         result = experiment.pareto(

@@ -11,14 +11,13 @@ from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import Running
 from lexcli.core.errors import SettingError
-from lexcli.core.table import Row, Table
-from lexcli.emergent.settings import TrainSettings
-from lexcli.experiments.sweeps.presets import TRAIN_PRESETS
+from lexcli.models.train.settings import TRAIN_PRESETS, TrainSettings
+from lexcli.tables.table import Row, Table
 
 if TYPE_CHECKING:
     from lexcli.charts.view import View
-    from lexcli.emergent.run import TrainRun
-    from lexcli.experiments.sweeps.training import Training
+    from lexcli.models.train.run import TrainRun
+    from lexcli.models.train.system import Training
 
 
 def _file_option(help: str) -> Any:
@@ -60,9 +59,9 @@ def train(
     Sweeping several makes a grid.
     """
     from lexcli.cli.sweeping import plan_command, run_sweep
-    from lexcli.experiments.sweeps.system import choose_detail
-    from lexcli.experiments.sweeps.training import Training, check_playable
-    from lexcli.experiments.sweeps.training_files import prepare_destinations
+    from lexcli.models.train.files import prepare_destinations
+    from lexcli.models.train.system import Training, check_playable
+    from lexcli.runs.system import choose_detail
 
     system = Training(choose_detail(lexicon, trace))
 
@@ -97,14 +96,14 @@ def train(
 
 
 def _lone_view(run: "TrainRun", system: "Training") -> "View":
-    from lexcli.charts.training import run_view
+    from lexcli.models.train.view import run_view
 
     return run_view(run, list_words=system.detail == "lexicon")
 
 
 def _evaluate_saved(files: list[Path], system: "Training", given: Given, output: Output) -> None:
-    from lexcli.charts.training import loaded_view
-    from lexcli.experiments.sweeps.training import load_agents
+    from lexcli.models.train.train import load_agents
+    from lexcli.models.train.view import loaded_view
 
     output.check(files)
     rows, results = list[Row](), list[Row]()

@@ -13,7 +13,7 @@ from lexcli.core.errors import InputError
 from lexcli.core.seeds import SEED
 from lexcli.core.settings import Choice, lookup
 from lexcli.core.workers import resolve_jobs
-from lexcli.emergent.settings import TrainSettings
+from lexcli.models.train.settings import TrainSettings
 from lexcli.tui.session import SCREENS, Session, short_seed
 
 _GAME = lookup(TrainSettings, "game")

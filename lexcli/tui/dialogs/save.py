@@ -11,11 +11,11 @@ from textual.widgets import Button, Input, Label, Static
 
 from lexcli.core.errors import SettingError
 from lexcli.core.text import printable
-from lexcli.tui import saving
+from lexcli.tui.common import saving
+from lexcli.tui.common.scene import Scene
 from lexcli.tui.dialogs.base import Dialog
 from lexcli.tui.dialogs.confirm import ConfirmDialog
 from lexcli.tui.jobs import Job, Lane
-from lexcli.tui.scene import Scene
 
 
 class SaveDialog(Dialog[dict[str, Path] | None]):

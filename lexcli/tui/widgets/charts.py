@@ -11,8 +11,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from lexcli.tui.common.scene import ChartMaker
 from lexcli.tui.jobs import Job, Lane
-from lexcli.tui.scene import ChartMaker
 
 if TYPE_CHECKING:
     from lexcli.charts.model import Chart
@@ -62,7 +62,7 @@ class ChartView(Widget):
 
         def work(job: Job) -> Drawing:
             from lexcli.charts.terminal import draw
-            from lexcli.tui.scenes.fitting import filling_height, fitted
+            from lexcli.tui.widgets.fitting import filling_height, fitted
 
             with _drawing:
                 chart = fitted(make(size), *size)

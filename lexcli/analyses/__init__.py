@@ -1,0 +1,1 @@
+"""What measures a language: a folder for each command."""

@@ -1,0 +1,1 @@
+"""The maximum-entropy grammar of a corpus."""

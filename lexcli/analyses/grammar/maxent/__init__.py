@@ -1,0 +1,1 @@
+"""Counts, minimum probability flow and the fitted model."""

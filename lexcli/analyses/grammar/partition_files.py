@@ -1,0 +1,187 @@
+"""Users' own classes: reading and writing partition files, and naming classes."""
+
+import csv
+import io
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lexcli.analyses.grammar.partitions import members, renumbered
+from lexcli.core.arrays import Floats, Integers
+from lexcli.core.errors import InputError, SettingError
+from lexcli.core.files import PathLike, describe, open_text
+from lexcli.core.outputs import write_text
+from lexcli.core.progress import notes
+from lexcli.core.text import escape_cell, printable, unescape_cell
+from lexcli.corpus.series import Corpus
+
+LONGEST_LINE = 10_000
+MOST_LINES = 10**6
+NAMED_MEMBERS = 4
+_CLOSED_SETS = ("penn", "upos")
+
+Partition = PathLike | Mapping[str, object] | Iterable[Iterable[str]]
+"""A partition file, a class for each symbol, or the symbols of each class."""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A symbol, the class that the user gives it, and where they say so."""
+
+    symbol: str
+    name: str
+    place: str
+
+
+def read_partition(partition: Partition) -> list[Assignment]:
+    if isinstance(partition, str | os.PathLike):
+        return list(_read_file(partition))
+    if isinstance(partition, Mapping):
+        return [Assignment(str(s), str(name), "partition") for s, name in partition.items()]
+    groups = [[group] if isinstance(group, str) else list(map(str, group)) for group in partition]
+    return [Assignment(s, _name(group), "partition") for group in groups for s in group]
+
+
+def _read_file(path: PathLike) -> Iterator[Assignment]:
+    header = ["symbol", "class"]
+    with open_text(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+            place = f"{describe(path)}, line {number}"
+            if len(line) > LONGEST_LINE or number > MOST_LINES:
+                raise InputError(
+                    f"{place}: a partition file has up to {MOST_LINES:,} lines of "
+                    f"{LONGEST_LINE:,} characters; is this the right file?"
+                )
+            cells = [_unquote(cell) for cell in line.rstrip().split("\t")]
+            if not any(cells) or (len(cells) == 1 and line.startswith("#") and len(cells[0]) > 1):
+                continue
+            if {"symbol", "class"} <= set(titles := [cell.lower() for cell in cells]):
+                header = titles
+                continue
+            row = dict(zip(header, cells, strict=False))
+            if len(cells) > len(header) or not (row.get("symbol") and row.get("class")):
+                raise InputError(
+                    f"{place}: expected a symbol, a tab and its class, not {line.strip()[:60]!r}; "
+                    "save the file as two columns separated by a tab"
+                )
+            yield Assignment(row["symbol"], unicodedata.normalize("NFC", row["class"]), place)
+
+
+def _unquote(cell: str) -> str:
+    """A cell without a spreadsheet's quotes. A lone quotation mark is a symbol like any other."""
+    cell = cell.strip()
+    if len(cell) > 1 and cell[0] == cell[-1] == '"':
+        cell = next(csv.reader([cell], csv.excel_tab))[0]
+    return unescape_cell(cell)
+
+
+def apply_partition(
+    assignments: Sequence[Assignment], corpus: Corpus
+) -> tuple[Integers, list[str]]:
+    """Each symbol's class number, and the classes' names. Unlisted symbols stay on their own."""
+    numbers = {
+        spelling: number
+        for spell in (_loosely, printable, str)
+        for number, symbol in enumerate(corpus.alphabet)
+        for spelling in [spell(symbol)]
+    }
+    given: dict[int, Assignment] = {}
+    unknown = []
+    for assignment in assignments:
+        number = numbers.get(assignment.symbol, numbers.get(_loosely(assignment.symbol)))
+        if number is None:
+            unknown.append(assignment)
+        elif given.setdefault(number, assignment).name != assignment.name:
+            raise InputError(
+                f"{assignment.place}: {assignment.symbol!r} is in class {assignment.name!r} here, "
+                f"but already in {given[number].name!r}; give each symbol one class"
+            )
+    _report_unknown(unknown, corpus, matched=bool(given))
+    if alone := len(corpus.alphabet) - len(given):
+        notes.info(
+            f"Symbols that the partition does not list stay classes of their own: {alone:,}."
+        )
+    taken = {assignment.name for assignment in given.values()}
+    _refuse_slips(given.values(), corpus)
+    names = [
+        given[number].name if number in given else _unlike(symbol, taken)
+        for number, symbol in enumerate(corpus.alphabet)
+    ]
+    classes = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return np.array([classes[name] for name in names]), list(classes)
+
+
+def _refuse_slips(assignments: Iterable[Assignment], corpus: Corpus) -> None:
+    """Names that differ only in case may be one class, unless the corpus's symbols do so too."""
+    if len(set(map(str.lower, corpus.alphabet))) < len(corpus.alphabet):
+        return
+    spellings: dict[str, str] = {}
+    for each in assignments:
+        if (first := spellings.setdefault(each.name.lower(), each.name)) != each.name:
+            raise InputError(
+                f"{each.place}: classes {first!r} and {each.name!r} differ only in letter case; "
+                "spell them alike, or name them further apart"
+            )
+
+
+def _loosely(symbol: str) -> str:
+    """Words are read in lower case, and accents can be typed in two ways."""
+    return unicodedata.normalize("NFC", symbol).lower()
+
+
+def _unlike(symbol: str, taken: set[str]) -> str:
+    while symbol in taken:
+        symbol += " (symbol)"
+    return symbol
+
+
+def _report_unknown(unknown: Sequence[Assignment], corpus: Corpus, matched: bool) -> None:
+    """A fixed tag set has no unknown tags but mistakes, while a word list may well be longer."""
+    if not unknown and not matched:
+        raise SettingError("partition", "is empty; list a symbol, a tab and its class on each line")
+    if unknown and (corpus.symbols in _CLOSED_SETS or not matched):
+        some = " ".join(corpus.alphabet[:40]) + " …" * (len(corpus.alphabet) > 40)
+        raise InputError(
+            f"{unknown[0].place}: {unknown[0].symbol!r} is not among the {corpus.symbols} symbols "
+            f"of {corpus.name}, which are: {some}"
+        )
+    if unknown:
+        notes.warning(
+            f"The partition's symbols that {corpus.name} lacks are ignored: {len(unknown):,}, "
+            f"such as {unknown[0].symbol!r}."
+        )
+
+
+def groups_of(labels: Integers, alphabet: Sequence[str]) -> list[list[str]]:
+    """The symbols of each class."""
+    return [[alphabet[symbol] for symbol in group] for group in members(labels)]
+
+
+def class_names(labels: Integers, alphabet: Sequence[str], counts: Floats) -> list[str]:
+    """A name for each class, from its most frequent symbols, such as "NN+NNS"."""
+    frequency = (counts.sum(axis=0) + counts.sum(axis=1)).tolist()
+    names: dict[str, None] = {}
+    for group in members(renumbered(labels)):
+        name = _name([alphabet[symbol] for symbol in sorted(group, key=lambda s: -frequency[s])])
+        while name in names:  # A symbol may itself hold a plus sign.
+            name += "′"
+        names[name] = None
+    return list(names)
+
+
+def _name(symbols: Sequence[str]) -> str:
+    if len(symbols) <= NAMED_MEMBERS:
+        return "+".join(symbols)
+    return "+".join([*symbols[: NAMED_MEMBERS - 1], f"{len(symbols) - NAMED_MEMBERS + 1} more"])
+
+
+def write_partition(path: PathLike, classes: Mapping[str, Sequence[str]]) -> None:
+    text = io.StringIO()
+    csv.writer(text, csv.excel_tab, lineterminator="\n").writerows(
+        (escape_cell(symbol), escape_cell(name)) for name in classes for symbol in classes[name]
+    )
+    write_text(Path(path), [text.getvalue()])

@@ -1,0 +1,1 @@
+"""A lexicon's statistics, and the fit of FiLex to it."""

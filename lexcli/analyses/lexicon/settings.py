@@ -1,0 +1,56 @@
+"""The settings of `lexicon`: what it reads, and what a fit of FiLex holds fixed."""
+
+from dataclasses import dataclass
+
+from lexcli.core.settings import Settings, choice, integer, parameters, real
+from lexcli.corpus.settings import CORPUS_FORMATS, SYMBOLS, ReadingSettings
+from lexcli.models.filex.settings import FilexSettings
+
+SIZE_LIMIT = 200_000
+
+_FILEX = parameters(FilexSettings)
+
+
+@dataclass(frozen=True)
+class CorpusOrTableSettings(ReadingSettings):
+    symbols: str | None = choice(
+        None, "What to count. By default words, or tokens for sequences.", *SYMBOLS
+    )
+    input_format: str | None = choice(
+        None,
+        "Raw text, word/TAG text, CoNLL-U, JSON Lines, a line of tokens per message, or a table "
+        "of word counts. By default the extension tells.",
+        *CORPUS_FORMATS,
+        "counts",
+    )
+
+
+@dataclass(frozen=True)
+class HeldSettings(Settings):
+    size: int | None = integer(
+        None,
+        "Words that the speakers could have used, for --fit. By default the number they did use.",
+        least=2,
+        most=SIZE_LIMIT,
+        symbol="S",
+    )
+    alpha: float = real(
+        _FILEX["alpha"].default,
+        "FiLex's total starting weight, held during --fit.",
+        least=1e-12,
+        most=1e12,
+        symbol="α",
+    )
+    iterations: int = integer(
+        _FILEX["iterations"].default,
+        "FiLex's rounds of drawing, held during --fit.",
+        least=1,
+        most=10**6,
+        symbol="N",
+    )
+    simulations: int | None = integer(
+        None,
+        "Lexicons to simulate at each β that --fit tries. By default 399, or 99 above S = 1000.",
+        least=39,
+        most=10**5,
+    )

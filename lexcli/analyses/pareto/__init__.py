@@ -1,0 +1,1 @@
+"""Fronts of grammars, their phases and their controls."""

@@ -1,0 +1,146 @@
+"""One annealed walk through partitions, which offers every grammar it looks at to an archive."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexcli.analyses.pareto.search.archive import Archive, Labels, improves, insert
+from lexcli.analyses.pareto.search.blocks import (
+    ENERGY,
+    MASS,
+    Blocks,
+    add_links,
+    close_gap,
+    joining,
+    resize,
+)
+from lexcli.analyses.pareto.search.logarithm import FAST, times_log
+from lexcli.core.arrays import Bits, Integers
+from lexcli.core.generator import below, uniform
+from lexcli.core.kernels import kernel, step
+
+CANDIDATES = 4
+
+
+class Course(NamedTuple):
+    """A walk maximises S − slope·E − stiffness·(E − target)², in bits.
+
+    The square holds it near one energy, so that it also reaches the cavities of the front, which no
+    straight trade-off selects. Each step shifts the target by `drift` and cools by `cooling`.
+    """
+
+    slope: float
+    stiffness: float
+    target: float
+    drift: float
+    temperature: float
+    cooling: float
+
+
+@step(inline="always")
+def _propose(candidate: int, labels: Labels, home: int, used: int, generator: Bits) -> int:
+    """The old class, then an empty one, any one, and some by their size; or all, if they are few.
+
+    Good grammars have one large class among many single symbols, which an even draw would miss.
+    """
+    if candidate == 0 or used <= CANDIDATES:
+        return (home + candidate) % (used + 1)
+    if candidate <= 2:
+        return used if candidate == 1 else below(generator, used)
+    return min(int(labels[below(generator, len(labels))]), used)
+
+
+@kernel(fastmath=FAST)
+def walk(
+    blocks: Blocks,
+    labels: Labels,
+    point: tuple[float, float],
+    archive: Archive,
+    course: Course,
+    steps: tuple[int, int],
+    tickets: Integers,
+    generator: Bits,
+) -> tuple[float, float]:
+    """Move symbols, starting from the loaded partition at `point`, and return where that ends.
+
+    Each step draws a symbol from `tickets`, takes it out of its class, and draws a new one from a
+    few candidates, by their Boltzmann weights.
+    """
+    symbols, sums, links, sizes, reciprocals, masses = blocks
+    archived_energy, archived_entropy, archived = archive.energy, archive.entropy, archive.held
+    energy, entropy = point
+    used = 0
+    while sizes[used]:
+        used += 1
+    log_sizes = np.zeros(len(labels) + 2)
+    for size in range(1, len(log_sizes)):
+        log_sizes[size] = times_log(float(size)) / size
+    temperature = course.temperature * course.cooling ** float(steps[0])
+    for moment in range(steps[0], steps[1]):
+        target = course.target + course.drift * moment
+        temperature *= course.cooling
+        symbol = tickets[below(generator, len(tickets))]
+        home = int(np.int64(labels[symbol]))
+
+        for column in range(2 * used + 2):
+            links[MASS, column] = links[ENERGY, column] = 0
+        for other in range(len(labels)):
+            if other != symbol:
+                place = np.uint64(2 * labels[other])  # Unsigned indices skip a check for negatives.
+                for side in range(2):
+                    cell = place + np.uint64(side)
+                    links[MASS, cell] += symbols[symbol, 2 * other + side, MASS]
+                    links[ENERGY, cell] += symbols[symbol, 2 * other + side, ENERGY]
+        own_mass, own_energy = (
+            symbols[symbol, 2 * symbol, MASS],
+            symbols[symbol, 2 * symbol, ENERGY],
+        )
+        mass = 2 * own_mass
+        for column in range(2 * used):
+            mass += links[MASS, column]
+
+        add_links(sums, links, home, used, -1.0, own_mass, own_energy)
+        resize(sizes, reciprocals, home, sizes[home] - 1)
+        masses[home] -= mass
+        if sizes[home] == 0:
+            used -= 1
+            close_gap(blocks, labels, home, used)
+            home = used
+
+        best, chosen, chosen_energy, chosen_entropy = -np.inf, home, energy, entropy
+        rest_energy = rest_entropy = 0.0
+        for candidate in range(min(CANDIDATES, used) + 1):
+            label = _propose(candidate, labels, home, used, generator)
+            if candidate and label == home:
+                continue
+            size = sizes[label] + 1
+            new_energy, new_entropy = joining(
+                sums, links, reciprocals, label, used, size, own_mass, own_energy
+            )
+            new_entropy += (masses[label] + mass) * log_sizes[size]
+            new_entropy -= masses[label] * log_sizes[size - 1]
+            if candidate == 0:
+                rest_energy, rest_entropy = energy - new_energy, entropy - new_entropy
+            new_energy += rest_energy
+            new_entropy += rest_entropy
+            if candidate and improves(
+                archived_energy, archived_entropy, archived[0], new_energy, new_entropy
+            ):
+                labels[symbol] = label
+                insert(archive, new_energy, new_entropy, labels)
+            score = new_entropy - course.slope * new_energy
+            score -= course.stiffness * (new_energy - target) ** 2
+            # The largest score plus Gumbel noise is a Boltzmann draw; far losers need no noise.
+            if score + 12 * temperature > best:
+                score -= temperature * np.log(-np.log(uniform(generator)))
+                if score > best:
+                    best, chosen = score, label
+                    chosen_energy, chosen_entropy = new_energy, new_entropy
+
+        used = max(used, chosen + 1)
+        add_links(sums, links, chosen, used, 1.0, own_mass, own_energy)
+        resize(sizes, reciprocals, chosen, sizes[chosen] + 1)
+        masses[chosen] += mass
+        labels[symbol] = chosen
+        energy, entropy = chosen_energy, chosen_entropy
+    return energy, entropy

@@ -1,0 +1,168 @@
+"""The energy and entropy of a partition, kept up to date as symbols change class.
+
+With n the class sizes, and P and V the probabilities and energies summed over a pair of classes,
+E = Σ P·V / (n n′) and S = −Σ P log₂P + Σ (a class's mass as first and as second) · log₂n.
+A move changes two rows and two columns, so it costs one pass over the classes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexcli.analyses.pareto.search.archive import Labels
+from lexcli.analyses.pareto.search.logarithm import FAST, times_log
+from lexcli.core.arrays import Floats, Integers
+from lexcli.core.kernels import kernel, step
+
+MASS, ENERGY = 0, 1
+"""The last index of `Blocks.symbols`, and the first of `sums` and `links`."""
+
+
+class Blocks(NamedTuple):
+    """Class d's sums with class c are at [d, 2c] for d first, and at [d, 2c + 1] for d second.
+
+    The classes in use are numbered from 0 without gaps, and all else is zero.
+    """
+
+    symbols: Floats
+    """The same layout for single symbols."""
+    sums: Floats
+    links: Floats
+    """The sums of the symbol that is moving, with each class."""
+    sizes: Integers
+    reciprocals: Floats
+    """1/size for each column of `sums`."""
+    masses: Floats
+
+    @classmethod
+    def over(cls, symbols: Floats) -> "Blocks":
+        room = len(symbols) + 1
+        sums, links = np.zeros((2, room, 2 * room)), np.zeros((2, 2 * room))
+        sizes = np.zeros(room, np.int64)
+        return cls(symbols, sums, links, sizes, np.zeros(2 * room), np.zeros(room))
+
+
+def symbol_table(probabilities: Floats) -> Floats:
+    """The finest model, laid out for `Blocks.over`."""
+    cells = np.stack([probabilities, -np.log2(probabilities)], axis=-1)
+    return np.stack([cells, cells.swapaxes(0, 1)], axis=2).reshape(len(cells), -1, 2)
+
+
+@step(inline="always")
+def resize(sizes: Integers, reciprocals: Floats, label: int, size: int) -> None:
+    sizes[label] = size
+    reciprocals[2 * label] = reciprocals[2 * label + 1] = 1 / size if size else 0.0
+
+
+@kernel(fastmath=FAST)
+def load(blocks: Blocks, labels: Labels) -> tuple[float, float]:
+    """Set the sums for a partition, and return its energy and entropy."""
+    symbols, sums, _, sizes, reciprocals, masses = blocks
+    used = 0
+    while sizes[used]:
+        used += 1
+    for label in range(used):
+        resize(sizes, reciprocals, label, 0)
+        masses[label] = 0
+        for column in range(2 * used):
+            sums[MASS, label, column] = sums[ENERGY, label, column] = 0
+    used = 0
+    for symbol in range(len(labels)):
+        label = labels[symbol]
+        used = max(used, label + 1)
+        resize(sizes, reciprocals, label, sizes[label] + 1)
+        for column in range(2 * len(labels)):
+            target = 2 * labels[column >> 1] + (column & 1)
+            sums[MASS, label, target] += symbols[symbol, column, MASS]
+            sums[ENERGY, label, target] += symbols[symbol, column, ENERGY]
+    energy = entropy = 0.0
+    for label in range(used):
+        total = 0.0
+        for column in range(2 * used):
+            mass = sums[MASS, label, column]
+            total += mass
+            # Each pair of classes stands twice in the sums.
+            energy += mass * sums[ENERGY, label, column] * reciprocals[column] / (2 * sizes[label])
+            entropy -= times_log(mass) / 2
+        masses[label] = total
+        entropy += total * np.log2(sizes[label])
+    return energy, entropy
+
+
+@step(fastmath=FAST, forceinline=True)
+def joining(
+    sums: Floats,
+    links: Floats,
+    reciprocals: Floats,
+    label: int,
+    used: int,
+    size: int,
+    own_mass: float,
+    own_energy: float,
+) -> tuple[float, float]:
+    """The change in E and in −Σ P log₂P when symbols with these links join a class.
+
+    They number `size` together with the class, and `own_…` are their sums with themselves.
+    """
+    before, after = reciprocals[2 * label], 1 / size
+    energy = entropy = 0.0
+    for column in range(2 * used):
+        mass, cost = sums[MASS, label, column], sums[ENERGY, label, column]
+        new_mass, new_cost = mass + links[MASS, column], cost + links[ENERGY, column]
+        outside = column >> 1 != label
+        change = (new_mass * new_cost * after - mass * cost * before) * reciprocals[column]
+        energy += change if outside else 0.0
+        entropy += times_log(mass) - times_log(new_mass) if outside else 0.0
+    mass, cost = sums[MASS, label, 2 * label], sums[ENERGY, label, 2 * label]
+    new_mass = mass + links[MASS, 2 * label] + links[MASS, 2 * label + 1] + own_mass
+    new_cost = cost + links[ENERGY, 2 * label] + links[ENERGY, 2 * label + 1] + own_energy
+    energy += new_mass * new_cost * after**2 - mass * cost * before**2
+    return energy, entropy + times_log(mass) - times_log(new_mass)
+
+
+@step(forceinline=True)
+def add_links(
+    sums: Floats,
+    links: Floats,
+    label: int,
+    used: int,
+    sign: float,
+    own_mass: float,
+    own_energy: float,
+) -> None:
+    """Add the moving symbol's sums to a class's, or with a sign of −1 take them away."""
+    for kind in range(2):
+        inside = sums[kind, label, 2 * label] + sign * (
+            links[kind, 2 * label]
+            + links[kind, 2 * label + 1]
+            + (own_energy if kind == ENERGY else own_mass)
+        )
+        for column in range(2 * used):
+            sums[kind, label, column] += sign * links[kind, column]
+        for other in range(used):
+            sums[kind, other, 2 * label] = sums[kind, label, 2 * other + 1]
+            sums[kind, other, 2 * label + 1] = sums[kind, label, 2 * other]
+        sums[kind, label, 2 * label] = sums[kind, label, 2 * label + 1] = inside
+
+
+@step
+def close_gap(blocks: Blocks, labels: Labels, gap: int, last: int) -> None:
+    """Give the last class the number of one that has emptied."""
+    _, sums, links, sizes, reciprocals, masses = blocks
+    for kind in range(2):
+        for column in range(2 * last + 2):
+            sums[kind, gap, column] = sums[kind, last, column]
+            sums[kind, last, column] = 0
+        for side in range(2):
+            for label in range(last):
+                sums[kind, label, 2 * gap + side] = sums[kind, label, 2 * last + side]
+                sums[kind, label, 2 * last + side] = 0
+            links[kind, 2 * gap + side] = links[kind, 2 * last + side]
+            links[kind, 2 * last + side] = 0
+    resize(sizes, reciprocals, gap, sizes[last])
+    resize(sizes, reciprocals, last, 0)
+    masses[gap] = masses[last]
+    masses[last] = 0
+    for symbol in range(len(labels)):
+        if labels[symbol] == last:
+            labels[symbol] = gap

@@ -1,1 +1,0 @@
-"""Work that joins the subjects: sweeps, result files, studies and corpus analyses."""

@@ -1,1 +1,0 @@
-"""From a corpus to its Pareto fronts, with their controls."""

@@ -1,1 +1,0 @@
-"""Maximum-entropy grammars of a symbol series: counts, fits, coarse-graining, fronts and phases."""

@@ -1,0 +1,1 @@
+"""What makes a language: a folder for each command."""

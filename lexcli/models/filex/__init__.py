@@ -1,0 +1,1 @@
+"""FiLex, the self-reinforcing process, and its exact results."""

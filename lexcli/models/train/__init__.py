@@ -1,0 +1,1 @@
+"""Agents that learn a language by PPO: games, two engines, and evaluation."""

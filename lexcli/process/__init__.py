@@ -1,1 +1,0 @@
-"""The FiLex process and its exact results."""

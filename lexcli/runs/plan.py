@@ -1,0 +1,166 @@
+"""A sweep's runs, in order, with their seeds. Any stretch of them is computed when it is needed."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexcli.core.arrays import Bits, Integers
+from lexcli.core.errors import InputError
+from lexcli.core.hashing import scramble
+from lexcli.core.seeds import SEED_LIMIT, resolve_seed, stable_hash
+from lexcli.core.settings import Number, Settings, Value, flag, lookup, parameters
+from lexcli.runs.grids import parse_values
+from lexcli.runs.presets import Preset
+from lexcli.runs.system import Columns, System
+from lexcli.tables.table import Table
+
+MOST_RUNS = 10**7
+CHUNK = 20_000
+
+RUNS = Number(
+    name="runs", default=1, help="Runs at each point.", least=1, most=MOST_RUNS, whole=True
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    system: System
+    values: Mapping[str, list[Value]]
+    """Each setting's values. Those in `axes` form a grid, and the last changes fastest."""
+    links: Mapping[str, str]
+    """Settings whose values go one for one with another's."""
+    runs: int
+    seed: int
+    seed_was_given: bool
+    lone_run: Mapping[str, Value] | None
+    """The settings of the run that takes `seed` itself, so that a row's seed gives it again."""
+
+    @cached_property
+    def axes(self) -> list[str]:
+        return [n for n, values in self.values.items() if len(values) > 1 and n not in self.links]
+
+    @property
+    def column_types(self) -> dict[str, type]:
+        declared = parameters(self.system.settings)
+        settings = {name: parameter.type for name, parameter in declared.items()}
+        return {**settings, "seed": int, **self.system.measures}
+
+    def __len__(self) -> int:
+        return self.runs * math.prod(len(self.values[name]) for name in self.axes)
+
+    def chunks(self) -> Iterator[Integers]:
+        """The positions of all runs, a stretch at a time."""
+        for first in range(0, len(self), CHUNK):
+            yield np.arange(first, min(first + CHUNK, len(self)))
+
+    def rows(self) -> Iterator[Table]:
+        """The settings and seed of every run."""
+        for positions in self.chunks():
+            yield Table({name: cells.tolist() for name, cells in self.at(positions).items()})
+
+    def at(self, positions: Integers) -> Columns:
+        """The settings and seeds of the runs at these positions."""
+        point, repeat = np.divmod(positions, self.runs)
+        places, repeats_so_far = {}, np.array(self.runs)
+        for name in reversed(self.axes):
+            point, places[name] = np.divmod(point, len(self.values[name]))
+            # A value that is listed again goes on counting its repeats.
+            earlier, total = (counts[places[name]] for counts in self._occurrences[name])
+            repeat, repeats_so_far = repeat + earlier * repeats_so_far, repeats_so_far * total
+        columns = {}
+        for name, values in self._arrays.items():
+            place = places.get(self.links.get(name, name))
+            columns[name] = values.repeat(len(positions)) if place is None else values[place]
+        return columns | {"seed": self._seeds(columns, repeat)}
+
+    def _seeds(self, columns: Columns, repeat: Integers) -> Integers:
+        points = fingerprint(self.system.settings, columns)
+        first = scramble(points ^ np.uint64(stable_hash(self.seed))) % np.uint64(SEED_LIMIT)
+        seeds: Integers = (first.astype(np.int64) + repeat) % SEED_LIMIT
+        if self.lone_run is not None:
+            lone = {name: np.array([value]) for name, value in self.lone_run.items()}
+            seeds[(points == fingerprint(self.system.settings, lone)) & (repeat == 0)] = self.seed
+        return seeds
+
+    @cached_property
+    def _arrays(self) -> Columns:
+        types = self.column_types
+        return {name: as_column(values, types[name]) for name, values in self.values.items()}
+
+    @cached_property
+    def _occurrences(self) -> dict[str, tuple[Integers, Integers]]:
+        """For each value of each axis, how often it is listed before that place, and in all."""
+        found = {}
+        for name in self.axes:
+            _, kinds, totals = np.unique(
+                self._arrays[name], return_inverse=True, return_counts=True
+            )
+            ranks = np.argsort(np.argsort(kinds, kind="stable"))
+            found[name] = ranks - (np.cumsum(totals) - totals)[kinds], totals[kinds]
+        return found
+
+
+def as_column(values: list[Any], kind: type) -> NDArray[Any]:
+    return np.array(values, object if kind is str or None in values[:1] else kind)
+
+
+def fingerprint(settings: type[Settings], columns: Columns) -> Bits:
+    """64 bits for each run's settings. Defaults add nothing, so a new setting moves no seed."""
+    total = np.zeros(len(next(iter(columns.values()))), np.uint64)
+    for name, parameter in parameters(settings).items():
+        cells = columns[name]
+        changed = np.flatnonzero(cells != parameter.default)
+        if not len(changed):
+            continue
+        if cells.dtype.kind in "if":
+            bits = cells[changed].astype(np.float64).view(np.uint64)
+        else:
+            bits = np.array([stable_hash(cell) for cell in cells[changed].tolist()], np.uint64)
+        total[changed] += scramble(scramble(bits) + np.uint64(stable_hash(name)))
+    return total
+
+
+def plan_sweep(
+    system: System,
+    given: Mapping[str, object],
+    *,
+    preset: Preset | None = None,
+    runs: object = None,
+    seed: object = None,
+) -> Plan:
+    """Check a sweep and lay it out. `given` overrides the preset, except where it is None."""
+    wanted = {**(preset.values if preset else {})}
+    wanted |= {name: value for name, value in given.items() if value is not None}  # type: ignore[misc]
+    values = {n: parse_values(lookup(system.settings, n), value) for n, value in wanted.items()}
+    repeats = RUNS.check(RUNS.default if runs is None else runs)
+    count = repeats * math.prod(map(len, values.values()))
+    if count > MOST_RUNS:
+        factors = [f"{len(v):,} of {flag(name)}" for name, v in values.items() if len(v) > 1]
+        raise InputError(
+            f"{' × '.join([*factors, f'{repeats:,} runs'])} is past the limit of {MOST_RUNS:,} runs"
+            " in a sweep; split it up"
+        )
+
+    links = {}
+    for name, factor in preset.linked.items() if preset else ():
+        if preset and name not in values:
+            multiples = [f"{factor * value:.12g}" for value in values[preset.swept]]  # type: ignore[operator]
+            values[name] = parse_values(lookup(system.settings, name), multiples)
+            links[name] = preset.swept
+
+    # Rules between settings are bounds, so they hold everywhere if they hold at the corners.
+    for corner in product(*map(_extremes, values.values())):
+        constants = system.settings.of(dict(zip(values, corner, strict=True))).columns()
+    values = {n: values[n] if len(values.get(n, ())) > 1 else [v] for n, v in constants.items()}
+    lone_run = constants if count == 1 else None
+    return Plan(system, values, links, repeats, resolve_seed(seed), seed is not None, lone_run)
+
+
+def _extremes(values: list[Any]) -> set[Any]:
+    return set(values) if isinstance(values[0], str) else {min(values), max(values)}

@@ -1,0 +1,1 @@
+"""Vector lanes, small matrix products and Adam, for the compiled trainers."""

@@ -1,0 +1,1 @@
+"""What asks questions of runs: a folder for each command."""

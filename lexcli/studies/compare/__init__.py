@@ -1,0 +1,1 @@
+"""FiLex's trends beside those of trained agents."""

@@ -1,0 +1,114 @@
+"""FiLex and trained agents on one plot, each on its own x scale, with the table of τ."""
+
+from collections.abc import Sequence
+
+from lexcli.charts.model import Axis, Layer, Plot
+from lexcli.charts.palette import SERIES_COUNT
+from lexcli.charts.view import View, show_cell
+from lexcli.runs.view import (
+    label,
+    name_group,
+    setting_axis,
+    signed,
+    stack,
+    trend_layers,
+    trend_title,
+)
+from lexcli.studies.compare.comparison import Comparison, Entry
+from lexcli.tables.table import Table
+
+_FILEX_STYLE = 1  # Orange, and the agents blue, as in the paper.
+_MOST_PANELS = 12
+
+
+def entry_name(entry: Entry) -> str:
+    system = "FiLex" if entry.system == "filex" else entry.system
+    return ", ".join(filter(None, [system, name_group(entry.trend.group)]))
+
+
+def pair_chart(entries: Sequence[Entry]) -> Plot:
+    """The entries of one hyperparameter. FiLex's setting runs along the top."""
+    entries = entries[:SERIES_COUNT]
+    ours = [entry for entry in entries if entry.system == "filex"]
+    theirs = [entry for entry in entries if entry.system != "filex"]
+    spare = [style for style in range(SERIES_COUNT) if style != _FILEX_STYLE or not ours]
+    styles = dict(
+        zip([*ours[:1], *theirs, *ours[1:]], [_FILEX_STYLE] * bool(ours) + spare, strict=False)
+    )
+
+    def side(members: list[Entry]) -> list[Layer]:
+        return stack(
+            [trend_layers(entry.trend, entry_name(entry), styles[entry]) for entry in members]
+        )
+
+    below = theirs or ours
+    x, y = setting_axis([entry.trend for entry in below]), Axis(label(below[0].trend.measure))
+    if not (ours and theirs):
+        return Plot(trend_title(below[0].trend), x, y, side(below))
+    top = setting_axis([entry.trend for entry in ours], " (FiLex)")
+    return Plot(trend_title(below[0].trend), x, y, side(theirs), top, side(ours))
+
+
+def comparison_view(comparison: Comparison) -> View:
+    charts = [pair_chart(entries) for entries in comparison.panels.values()][:_MOST_PANELS]
+    games = {entry.system for entry in comparison.entries} - {"filex"}
+    is_grid = comparison.seed is not None and len(games) > 1
+    tables = {"Kendall's τ": _tau_table(comparison)}
+    if is_grid and any(entry.system == "filex" for entry in comparison.entries):
+        tables["Signs against FiLex's: = agrees, ≠ disagrees, ? an interval spans zero"] = (
+            _sign_table(comparison)
+        )
+    seed = "" if comparison.seed is None else f" · seed {comparison.seed}"
+    return View(comparison.title + seed, charts, tables, verdict(comparison), comparison.summary)
+
+
+def verdict(comparison: Comparison) -> list[str]:
+    counts, sentences = comparison.summary[0], []
+    if counts["pairs"]:
+        rest = [f"{counts[kind]} {kind}" for kind in ("disagree", "undecided") if counts[kind]]
+        sentences.append(
+            f"FiLex predicts the sign of τ in {counts['agree']} of {counts['pairs']}"
+            f" case{'s' * (counts['pairs'] > 1)}{'; ' * bool(rest)}{', '.join(rest)}."
+        )
+    for entry in comparison.entries:
+        if entry.trend.correlation.tau is None:
+            sentences.append(f"{entry_name(entry)}: {entry.trend.why_undefined()}.")
+    if dropped := sum(entry.trend.dropped for entry in comparison.entries):
+        sentences.append(
+            f"{dropped:,} runs are left out of τ: they failed at the game or have no value."
+        )
+    return sentences
+
+
+def _tau_table(comparison: Comparison) -> Table:
+    rows = []
+    for entry in comparison.entries:
+        found = entry.trend.correlation
+        interval = f"{signed(found.tau_low)} to {signed(found.tau_high)}"
+        rows.append(
+            {
+                "x": label(entry.trend.setting),
+                "system": entry_name(entry),
+                "τ": signed(found.tau),
+                "95% interval": "–" if found.tau_low is None else interval,
+                "paper": signed(entry.paper_tau),
+                "n": len(entry.trend.x),
+                "dropped": entry.trend.dropped,
+                "agrees": "" if entry.system == "filex" else show_cell(comparison.agrees(entry)),
+            }
+        )
+    columns = Table.from_rows(rows).columns
+    return Table({name: cells for name, cells in columns.items() if set(cells) - {"–", ""}})
+
+
+def _sign_table(comparison: Comparison) -> Table:
+    def cell(entry: Entry) -> str:
+        if entry.system == "filex":
+            return {1: "+", -1: "−", None: "?"}[entry.trend.correlation.sign]
+        mark = {True: "=", False: "≠", None: "?"}[comparison.agrees(entry)]
+        return f"{signed(entry.trend.correlation.tau)} {mark}"
+
+    return Table.from_rows(
+        {"hyperparameter": label(name)} | {entry_name(entry): cell(entry) for entry in entries}
+        for name, entries in comparison.panels.items()
+    )

@@ -1,0 +1,1 @@
+"""Rows with named columns: reading and writing them."""

@@ -1,0 +1,91 @@
+"""What the screens that read a corpus share."""
+
+from pathlib import Path
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import Button
+
+from lexcli.core.errors import SettingError
+from lexcli.core.settings import Parameter, Settings, parameters
+from lexcli.core.text import printable
+from lexcli.tui.common.screen import LabScreen
+from lexcli.tui.dialogs.browse import BrowseDialog, Picked
+from lexcli.tui.widgets.fields import Field
+
+_CORPUS = Parameter(
+    name="corpus",
+    default=None,
+    help="The file or folder to read: press o to pick one. "
+    "The sample is the word classes of US State of the Union addresses.",
+)
+OPEN = Binding("o", "open", "Open", tooltip="Pick a corpus, or go back to the sample")
+
+
+class CorpusField(Field):
+    def __init__(self) -> None:
+        super().__init__(_CORPUS)
+
+    def compose(self) -> ComposeResult:
+        yield Button("sample", action="screen.open", compact=True, classes="value")
+
+    def name_corpus(self, path: Path | None) -> None:
+        self.query_one(Button).label = Content(printable(path.name or "/") if path else "sample")
+
+
+class CorpusScreen(LabScreen):
+    activity = "Reading and fitting"
+    corpus: Path | None = None
+    """The corpus asked for last."""
+    _good: Path | None = None
+    """The corpus of the scene on show."""
+    _shared: Path | None = None
+    """The session's corpus as this screen left it. Another is the other screen's choice."""
+
+    def on_mount(self) -> None:
+        self._use(self.session.corpus)
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        if self.session.corpus != self._shared:
+            self._picked(Picked(self.session.corpus))
+
+    def action_open(self) -> None:
+        start = self.corpus.parent if self.corpus else Path.cwd()
+        self.app.push_screen(BrowseDialog("Open a corpus", start, offers_sample=True), self._picked)
+
+    def _picked(self, picked: Picked | None) -> None:
+        if picked:
+            self.lane.cancel()  # A bad field would keep a new job from taking its place.
+            self._use(picked.path)
+            self.forget_choice()
+            self.action_run()
+
+    def forget_choice(self) -> None:
+        """Clear what made sense only for the last corpus."""
+
+    def _use(self, path: Path | None) -> None:
+        self.corpus = self.session.corpus = self._shared = path
+        self.query_one(CorpusField).name_corpus(path)
+
+    def accept_corpus(self) -> None:
+        self._good = self.corpus
+        self._share_good()
+
+    def _share_good(self) -> None:
+        """Offer the other screen a corpus that can be read, unless it has picked one since."""
+        if self.session.corpus == self._shared:
+            self.session.corpus = self._shared = self._good
+
+    def failed(self, error: BaseException) -> None:
+        super().failed(error)
+        if not isinstance(error, SettingError):
+            self._share_good()
+            last = "That failed, so this is the last result. Press o to pick a corpus."
+            self.set_notice(last if self.scene else f"{error}. Press o to pick a corpus.")
+
+
+def part(settings: type[Settings], values: dict[str, object]) -> dict[str, object]:
+    """The values that belong to one group of settings."""
+    return {name: values[name] for name in parameters(settings)}

@@ -1,0 +1,66 @@
+"""What a screen shows at one moment, and the command that gives the same."""
+
+import os
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexcli.core.settings import Settings, Value, flag, parameters, spell
+from lexcli.tables.table import Table
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from lexcli.charts.model import Chart
+
+ChartMaker = Callable[[tuple[int, int]], "Chart"]
+"""Makes a chart for so many columns and rows. It is called off the interface's thread."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    command: Sequence[str]
+    """The words after `lexcli`."""
+    rows: Callable[[], Table] | None
+    """Makes the command's rows. It is None while there are none."""
+    charts: Mapping[str, ChartMaker]
+    """By the id of the widget that shows each."""
+    readings: Sequence[tuple[str, str]]
+    """Figures with their names. The first is the headline, and a narrow screen drops the last."""
+    caption: str = ""
+    """The place on the timeline, in words."""
+    texts: Mapping[str, "Text"] = field(default_factory=dict)
+    """By the id of the widget that shows each."""
+    runs: Mapping[str, Callable[[], Table]] = field(default_factory=dict)
+    """Where `rows` only sum up some sweeps, the rows of each, by the name of its file."""
+    inputs: Sequence[Path] = ()
+    """The files that it came from, which saving must leave alone."""
+
+    @property
+    def command_line(self) -> str:
+        return shlex.join(["lexcli", *self.command])
+
+
+def options(**values: Value) -> list[str]:
+    """Options as they are typed. None is left out."""
+    given = {name: value for name, value in values.items() if value is not None}
+    return [word for name, value in given.items() for word in (flag(name), spell(value))]
+
+
+def changes(*groups: Settings) -> dict[str, Value]:
+    """The settings that are not at their defaults."""
+    return {
+        name: getattr(settings, name)
+        for settings in groups
+        for name, parameter in parameters(type(settings)).items()
+        if getattr(settings, name) != parameter.default
+    }
+
+
+def path_argument(path: Path) -> str:
+    """A path as short as it can be, which no command takes for an option."""
+    whole = path.absolute()
+    text = os.fspath(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
+    return f"./{text}" if text.startswith("-") else text

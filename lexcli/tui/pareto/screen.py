@@ -1,0 +1,125 @@
+"""The Pareto screen."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from lexcli.analyses.pareto.settings import BETA, FrontSettings
+from lexcli.corpus.settings import CorpusSettings
+from lexcli.tui.common.corpus_screen import OPEN, CorpusField, CorpusScreen, part
+from lexcli.tui.common.scene import Scene
+from lexcli.tui.common.screen import EVERY_SCREEN, stepping
+from lexcli.tui.jobs import Job, Lane
+from lexcli.tui.session import Session
+from lexcli.tui.widgets.charts import ChartView
+from lexcli.tui.widgets.fields import Field, NumberField, fields_of
+from lexcli.tui.widgets.readout import Passage
+
+if TYPE_CHECKING:
+    from lexcli.tui.pareto.scene import FrontWalk
+
+_FIRST = ("symbols", "objectives", "method", "shuffles")
+
+
+class ParetoScreen(CorpusScreen):
+    ABOUT = """
+    Merging classes makes a grammar simpler and its sentences more varied (more entropy), but
+    less like the corpus (more energy). The front holds the grammars that trade the two best. Move
+    along it to see each grammar's classes, and sentences drawn from it.
+
+    β̂ is the price of energy: it picks the grammar with the lowest E − S/β̂. Near 0 the coarsest
+    wins, and from 1 the finest. A jump as you turn it is a transition, which is marked on the plot
+    if it stands out from noise.
+
+    No grammar of this corpus can pass the Boltzmann bound. The shuffled control is the front of the
+    same words in random order, so it may. What it shares with the real front, such as being
+    straight, is not syntax.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *stepping("Move", "Move along the front; { } go one grammar at a time"),
+        Binding("n", "new_sentences", "New sentences", tooltip="Draw other sentences"),
+        OPEN,
+        *EVERY_SCREEN,
+    ]
+    mode = "pareto"
+    activity = "Searching and testing"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.walk: FrontWalk | None = None
+        self._source: object = None
+        self._draws = 0
+        self._picking = Lane(self, self.failed)
+
+    def fields(self) -> Iterator[Field]:
+        fields = {f.parameter.name: f for f in fields_of(FrontSettings, CorpusSettings)}
+        self._beta = NumberField(BETA, blank="turn ↑↓", stride=0.01)
+        yield from (CorpusField(), self._beta)
+        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+
+    def panels(self) -> ComposeResult:
+        yield ChartView("front")
+        yield from map(Passage, ("groups", "sentences", "findings"))
+
+    def forget_choice(self) -> None:
+        self._source = None
+
+    def changed(self, field: Field) -> None:
+        if field.parameter.name == "objectives":
+            self._beta.put(None)
+        self.action_run()
+
+    def run(self, values: dict[str, Any]) -> None:
+        reading = CorpusSettings.of(part(CorpusSettings, values))
+        settings = FrontSettings.of(part(FrontSettings, values))
+        source = self.corpus, reading, settings, values["seed"]
+        if source == self._source:
+            if self.lane.job is None:
+                self._show_choice(self.timeline.index)
+            return
+
+        def work(job: Job) -> "FrontWalk":
+            from lexcli.tui.pareto.scene import FrontWalk
+
+            return FrontWalk.run(*source, self.session.jobs, job.progress)
+
+        def done(walk: "FrontWalk") -> None:
+            self.walk, self.timeline.count = walk, 0
+            self.accept_corpus()
+            self._show_choice(len(walk) // 2)
+
+        self._source = source
+        self.start(work, done)
+
+    def failed(self, error: BaseException) -> None:
+        if getattr(error, "name", "") != "beta":
+            self._source = None
+        super().failed(error)
+
+    def seek(self, index: int) -> None:
+        self._beta.put(None)
+        self._show_choice(index)
+
+    def action_new_sentences(self) -> None:
+        self._draws += 1
+        self._show_choice(self.timeline.index)
+
+    def _show_choice(self, index: int) -> None:
+        """Show the grammar that β̂ picks or, where that is blank, the one at `index`."""
+        if (walk := self.walk) is None:
+            return
+        beta, draws = None if self._beta.problem else self._beta.value, self._draws
+
+        def work(job: Job) -> tuple[int, Scene]:
+            place = index if beta is None else walk.at_beta(beta)
+            return place, walk.scene(place, beta, draws)
+
+        def done(found: tuple[int, Scene]) -> None:
+            place, scene = found
+            self._beta.origin = walk.nearest_beta(place)
+            self.present(scene, place, len(walk))
+
+        self._picking.start(work, done)

@@ -1,1 +1,0 @@
-"""One file for each screen: its fields, its keys and the work that they start."""

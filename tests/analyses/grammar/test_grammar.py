@@ -1,0 +1,224 @@
+"""`grammar`, through Python and the command line."""
+
+import csv
+import io
+import json
+
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import is_valid_linkage
+
+from lexcli.analyses.grammar.grammar import grammar
+from lexcli.analyses.grammar.verdict import describe_fit, strongest
+from lexcli.core.errors import InputError, SettingError
+from lexcli.core.progress import Cancelled
+
+RING = [[f"s{symbol}" for symbol in range(first, first + 4)] for first in (0, 4, 8)]
+
+
+def rows_of(result):
+    assert result.exit_code == 0, result.stderr
+    return list(csv.DictReader(io.StringIO(result.stdout)))
+
+
+def test_check_values_for_english(english):
+    fitted = grammar(english)
+    counts = {(row["first"], row["second"]): row["count"] for row in fitted.rows}
+    assert (len(counts), sum(counts.values()), sum(map(bool, counts.values()))) == (
+        34**2,
+        19731,
+        579,
+    )
+    assert (counts["DT", "NN"], counts["MD", "VB"], counts["DT", "VB"]) == (996, 126, 0)
+    assert fitted.summary[0]["information"] == pytest.approx(0.916, abs=5e-4)
+    assert fitted.summary[0]["kl"] == pytest.approx(0.022, abs=5e-4)
+    flipped = grammar(english, moves="flip").summary[0]
+    assert flipped["converged"] and flipped["kl"] == pytest.approx(0.37, abs=5e-3)
+    longer = grammar(english, window=3).summary[0]
+    assert longer["converged"] and longer["held_out_bits"] < longer["held_out_bits_pairs"] - 0.02
+
+
+def test_rows_hold_probability_energy_and_minus_pointwise_information(planted):
+    columns = grammar(planted).rows.columns
+    counts = np.reshape(columns["count"], (13, 13)) + 0.5
+    table = counts / counts.sum()
+    assert columns["probability"] == pytest.approx(table.ravel())
+    assert columns["energy"] == pytest.approx(-np.log2(table).ravel())
+    chance = np.outer(table.sum(axis=1), table.sum(axis=0))
+    assert columns["coupling"] == pytest.approx(-np.log2(table / chance).ravel())
+
+
+def test_the_dendrogram_finds_planted_classes(planted):
+    fitted = grammar(planted, classes=4)
+    assert list(fitted.classes.values()) == [*RING, ["."]]
+    assert len(fitted.at(1).names) == 1
+    tree = fitted.tree.columns
+    assert is_valid_linkage(np.transpose([tree[n] for n in ("left", "right", "height", "size")]))
+    assert {*tree["left_symbols"][-1], *tree["right_symbols"][-1]} == set(planted.alphabet)
+
+
+def test_a_longer_window_helps_only_where_there_is_more_to_find(corpus_of, planted):
+    random = np.random.default_rng(0)
+    echoes = corpus_of([[a, b, a, b, a] for a, b in random.integers(6, size=(800, 2))], 6)
+    assert describe_fit(grammar(echoes, window=3))[-1].endswith("a window of 3 helps.")
+    memoryless = corpus_of([random.integers(6, size=n - 1) for n in random.geometric(0.2, 2000)], 6)
+    assert describe_fit(grammar(memoryless, window=3))[-1].endswith("does not help.")
+    rows = grammar(planted, window=5, classes=4).rows
+    assert len({(row["first_position"], row["second_position"]) for row in rows}) == 10
+
+
+def test_strongest_pairs_are_real_ones_and_not_rare_ones(corpus_of):
+    random = np.random.default_rng(0)
+    sentences = [[0, 1, *random.integers(2, 6, size=4)] for _ in range(300)] + [[6, 7]]
+    attractions, repulsions = strongest(grammar(corpus_of(sentences, 8)), 20)
+    assert attractions[0].startswith("s1 follows s0 300 times")
+    assert not any("s7" in sentence for sentence in attractions + repulsions)
+    assert all("never follows" in sentence for sentence in repulsions)
+
+
+@pytest.mark.parametrize("window", [2, 3])
+def test_generated_sentences_follow_the_grammar_and_the_seed(planted, window):
+    fitted = grammar(planted, classes=4, window=window, smoothing=1e-9, penalty=1)
+    written = fitted.generate(50, seed=1)
+    assert written == fitted.generate(50, seed=1) != fitted.generate(50, seed=2)
+    for row in written:
+        classes = [int(symbol[1:]) // 4 for symbol in row["text"].split()]
+        assert classes == [0, 1, 2] * (row["length"] // 3) != []
+
+
+def test_scores_sum_the_energies_of_a_sentences_pairs(planted, corpus_of):
+    fitted = grammar(planted)
+    energy = fitted.pairs[1, 2].energy
+    good, bad = fitted.score(corpus_of([[0, 4, 8], [8, 4, 0]], 12))
+    assert good["energy"] == pytest.approx(energy[[12, 0, 4, 8], [0, 4, 8, 12]].sum())
+    assert good["mean_energy"] == pytest.approx(good["energy"] / 4)
+    assert bad["energy"] > good["energy"] and bad["bits_per_symbol"] > good["bits_per_symbol"]
+
+
+def test_a_model_too_large_to_sum_reports_no_divergence_but_still_scores(corpus_of):
+    corpus = corpus_of(np.random.default_rng(0).integers(60, size=(100, 8)), 60)
+    fitted = grammar(corpus, window=5)
+    assert fitted.summary[0]["kl"] is None and fitted.summary[0]["converged"]
+    assert fitted.score(corpus)[0]["energy"] is None
+    assert 0 < fitted.score(corpus)[0]["bits_per_symbol"] < np.log2(61)
+
+
+@pytest.mark.parametrize(
+    ("size", "settings", "message"),
+    [
+        (400, {"window": 5}, "takes up to 316 classes"),
+        (600, {"moves": "flip"}, "up to 500 symbols"),
+        (5, {"classes": 7}, "at most 6"),
+        (5, {"moves": "flip", "window": 3}, "must be 2"),
+        (5, {"windw": 3}, "is not a setting"),
+        (5, {"classes": 2, "partition": {"s0": "a"}}, "cannot be given"),
+    ],
+)
+def test_refusals(corpus_of, size, settings, message):
+    with pytest.raises(SettingError, match=message):
+        grammar(corpus_of([range(size)], size), **settings)
+
+
+def test_a_fit_can_be_cancelled(planted):
+    def stop(done, total):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        grammar(planted, window=3, progress=stop)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"s0\tA\ns1\tA\ns4\tB\n",
+        b"\xef\xbb\xbfSymbol\tClass\r\n\r\ns0 \t A\t\r\ns1\tA\r\n\t\r\ns4\tB",
+        b'# my classes\n"s0"\t"A"\n"s1"\t"A"\ns4\tB\ns4\tB\n',
+        "s0\tA\ns1\tA\ns4\tB\n".encode("utf-16"),
+    ],
+)
+def test_partition_files_as_people_save_them(planted, tmp_path, saved):
+    (tmp_path / "classes.tsv").write_bytes(saved)
+    classes = grammar(planted, partition=tmp_path / "classes.tsv").classes
+    assert (classes["A"], classes["B"], classes["s2"], len(classes)) == (
+        ["s0", "s1"],
+        ["s4"],
+        ["s2"],
+        12,
+    )
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        ("NN\tN\nNNS,N\n", "line 2: expected a symbol, a tab"),
+        ("NN\tN\nNN\tV\n", "line 2: 'NN' is in class 'V' here"),
+        ("NN\tN\nNNX\tN\n", "line 2: 'NNX' is not among the penn symbols"),
+        ("\n\n", "empty"),
+        ("NN\t" + "x" * 20_000, "line 1: a partition file has up to"),
+        ("class\tnote\tsymbol\nnoun\t\tNN\nNoun\tx\tNNS\n", "line 3: classes 'noun' and 'Noun'"),
+    ],
+    ids=range(6),
+)
+def test_bad_partition_files(tmp_path, saved, message):
+    (tmp_path / "classes.tsv").write_text(saved)
+    with pytest.raises(InputError, match=message):
+        grammar(partition=tmp_path / "classes.tsv")
+
+
+def test_a_class_named_as_an_unlisted_symbol_does_not_absorb_it(planted):
+    assert grammar(planted, partition={"s0": "s2", "s1": "s2"}).classes["s2"] == ["s0", "s1"]
+
+
+def test_command_gives_csv_and_reports_the_fit(cli):
+    result = cli("grammar", "--classes", 5)
+    rows = rows_of(result)
+    assert ",".join(rows[0]) == "first,second,count,probability,energy,coupling,corpus"
+    assert len(rows) == 25 and sum(float(row["probability"]) for row in rows) == pytest.approx(1)
+    assert "KL from the data" in result.stderr and "converged" in result.stderr
+    [summary] = json.loads(cli("grammar", "--classes", 5, "--format", "json").stdout)["summary"]
+    assert summary["converged"] is True and len(summary["partition"]) == 5
+
+
+def test_command_shows_charts_and_plain_words(cli):
+    shown = cli("grammar", "--format", "table").stdout
+    assert all(
+        part in shown for part in ("Couplings", "Dendrogram", "VB follows MD", "never follows")
+    )
+
+
+def test_command_gives_spins_and_tree(cli):
+    spins = rows_of(cli("grammar", "--moves", "flip", "--classes", 4, "--spins"))
+    matrix = np.reshape([float(row["j"]) for row in spins], (8, 8))
+    assert (matrix == matrix.T).all() and spins[0]["basis"] == "0 or 1"
+    assert [int(row["classes"]) for row in rows_of(cli("grammar", "--tree"))] == [*range(33, 0, -1)]
+    assert "--moves flip" in cli("grammar", "--spins").stderr
+
+
+def test_hostile_symbols_stay_text_and_round_trip_through_a_partition_file(cli, tmp_path):
+    tokens = ["=1+1", "[bold]x", '"', "@sum", "#", "a,b", "-x"]
+    lines = [" ".join(np.random.default_rng(n).choice(tokens, 5)) for n in range(40)]
+    (tmp_path / "odd.tokens").write_text("\n".join(lines))
+    odd = "grammar", "odd.tokens", "--input-format", "tokens", "--padding", "none"
+    rows = rows_of(cli(*odd)) + rows_of(cli(*odd, "--generate", 30, "--seed", 1))
+    assert not any(cell.startswith(("=", "@", "-x")) for row in rows for cell in row.values())
+    assert "[bold]x" in cli(*odd, "--format", "table").stdout
+    saved = rows_of(cli(*odd, "--classes", 4, "--save-partition", "classes.tsv"))
+    assert rows_of(cli(*odd, "--partition", "classes.tsv")) == saved
+    assert "exists" in cli(*odd, "--save-partition", "classes.tsv").stderr
+    assert cli(*odd, "--save-partition", "odd.tokens", "--overwrite").exit_code == 2
+
+
+def test_command_scores_another_text(cli, tmp_path):
+    (tmp_path / "other.pos").write_text("the/DT dog/NN ran/VBD ./.\nran/VBD the/DT the/DT ./.\n")
+    good, bad = rows_of(cli("grammar", "--score", "other.pos", "--input-format", "tagged"))
+    assert good["length"] == bad["length"] == "3" and float(good["energy"]) < float(bad["energy"])
+
+
+def test_a_file_in_an_input_folder_is_never_replaced(cli, tmp_path):
+    (tmp_path / "corpus").mkdir()
+    text = tmp_path / "corpus" / "a.tok"
+    text.write_text("1 2 3\n3 2 1\n")
+    result = cli("grammar", "corpus", "--save-partition", "corpus/a.tok", "--overwrite")
+    assert (result.exit_code, text.read_text()) == (2, "1 2 3\n3 2 1\n")
+    for _ in range(2):
+        assert cli("grammar", "corpus", "-o", "corpus/pairs.csv", "--overwrite").exit_code == 0

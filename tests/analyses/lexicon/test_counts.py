@@ -1,0 +1,68 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexcli.analyses.lexicon.lexicon import lexicon
+from lexcli.core.errors import InputError
+from lexcli.core.text import escape_cell
+
+
+def counted(folder, text, encoding="utf-8"):
+    path = folder / "counts.csv"
+    path.write_bytes(text.encode(encoding))
+    rows = lexicon(path).frequencies
+    return {row["word"]: row["count"] for row in rows}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,count\nthe,1200\nNA,7\n",
+        "the\t1200\nNA\t7",
+        "the,1.200E+03\nNA,7E+00",
+        '"word","count"\n"the",1.2e+03\n"NA",7',
+        "   1200 the\n      7 NA\n",
+        "Wort;Anzahl\r\nthe;1 200\r\n;\r\nNA;7,0\r\n",
+        'My words,\n,\nWord,Frequency\nthe,"1,200"\nNA,7\nTotal,"1,207"\n',
+        "rank,count,word\n1,1000,the\n2,200,the\n3,7,NA\n4,0,unused\n",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_tables_as_people_save_them(tmp_path, text, encoding):
+    assert counted(tmp_path, text, encoding) == {"the": 1200, "NA": 7}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("word,count\na,1\nb,1.000\n", "line 3: the count '1.000'"),
+        ("word,count\na,1\nb,0.25\n", "line 3: the count"),
+        ("word,count\na,1\nb,-2\n", "line 3: the count"),
+        ("a,many\nb,1\nc,\n", "line 3: the count"),
+        ("word,count\na,1\nb,1,200\n", "line 3: the table has 2 columns"),
+        ("word,count\nb,1,200\n", "line 2: the table has 2 columns"),
+        ("word,count\nb,1.2E+07\n", "line 2: the count"),
+        ("word,count\n,1\nb,2\n", "line 2: a count has no word"),
+        ("0,5\n1,7\n", "both columns hold numbers"),
+        ("1,2,3\n4,5,6\n", "not a table of word counts"),
+        ("word,count\na,0\n", "no word with a count"),
+        ("", "not a table"),
+    ],
+)
+def test_faults_are_explained(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        counted(tmp_path, text)
+
+
+words = st.text("aé=,;\"'1-", min_size=1, max_size=4)
+
+
+@given(st.dictionaries(words, st.integers(1, 10**9), min_size=1), st.sampled_from(",;\t"))
+def test_any_table_comes_back_as_written(tmp_path_factory, counts, delimiter):
+    text = io.StringIO()
+    rows = [(escape_cell(word), count) for word, count in counts.items()]
+    csv.writer(text, delimiter=delimiter).writerows([("word", "count"), *rows])
+    assert counted(tmp_path_factory.getbasetemp(), text.getvalue()) == counts

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from lexcli.measures.correlation import Correlation, correlate
+from lexcli.runs.trend import Trend, describe_mean
+
+
+@given(st.integers(2, 120), st.integers(2, 200), st.integers(0, 99))
+def test_tau_and_p_are_scipys_with_and_without_ties(count, levels, seed):
+    x, noise = np.random.default_rng(seed).integers(levels, size=(2, count)).astype(float)
+    y = noise + x // 3
+    ours = correlate(x, y)
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        assert ours == Correlation()
+        return
+    theirs = stats.kendalltau(x, y, method="auto" if count <= 33 else "asymptotic")
+    assert (ours.tau, ours.p_value) == pytest.approx((theirs.statistic, theirs.pvalue))
+
+
+def correlated(count, seed):
+    """Normal pairs with correlation 1/√2, whose τ is exactly 1/2."""
+    x, noise = np.random.default_rng(seed).normal(size=(2, count))
+    return x, x + noise
+
+
+def test_the_interval_is_scipys_bootstrap():
+    x, y = np.round(correlated(80, 1), 1)
+    theirs = stats.bootstrap(
+        (x, y),
+        lambda x, y: stats.kendalltau(x, y).statistic,
+        paired=True,
+        n_resamples=2000,
+        method="percentile",
+        rng=0,
+    ).confidence_interval
+    ours = correlate(x, y)
+    assert (ours.tau_low, ours.tau_high) == pytest.approx(tuple(theirs), abs=0.015)
+
+
+def test_the_interval_covers_the_truth_at_its_stated_rate():
+    found = [correlate(*correlated(60, seed)) for seed in range(300)]
+    covered = sum(each.tau_low <= 0.5 <= each.tau_high for each in found)
+    assert stats.binomtest(covered, 300, 0.95).pvalue > 0.01
+
+
+def test_a_large_sample_gets_an_interval_of_the_right_width():
+    found = correlate(*correlated(50_000, 2))
+    # The asymptotic variance of τ for normal pairs (Esscher, 1924).
+    error = np.sqrt(4 * (1 / 9 - (2 / np.pi * np.arcsin(0.5**0.5 / 2)) ** 2) / 50_000)
+    assert found.tau_high - found.tau_low == pytest.approx(2 * 1.96 * error, rel=0.1)
+
+
+def test_the_order_of_the_runs_does_not_matter():
+    x, y = correlated(50, 3)
+    assert correlate(x, y) == correlate(x[::-1], y[::-1])
+
+
+def test_a_mean_has_students_interval():
+    values = np.array([1.0, 4.0, np.nan, 2.5, 3.0])
+    found = describe_mean(values)
+    expected = stats.ttest_1samp(values, 0, nan_policy="omit").confidence_interval()
+    assert (found["mean_low"], found["mean_high"]) == pytest.approx(tuple(expected))
+    assert (found["n"], found["dropped"]) == (4, 1)
+
+
+def test_only_the_navigation_game_drops_failed_runs():
+    runs = {
+        "size": np.array([1, 2, 3, 4]),
+        "entropy": np.array([1, 2, np.nan, 4]),
+        "success_rate": np.array([1, 0.999, np.nan, 1]),
+    }
+    assert Trend.of(runs | {"game": np.full(4, "nav")}, "size").dropped == 2
+    assert Trend.of(runs | {"game": np.full(4, "nav")}, "size", keep_failed=True).dropped == 1
+    assert Trend.of(runs | {"game": np.full(4, "signal")}, "size").dropped == 1

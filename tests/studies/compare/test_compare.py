@@ -1,0 +1,202 @@
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import lexcli
+from lexcli.models.train.system import Training
+from lexcli.studies.compare.study_runs import plan_study
+from lexcli.tables.reading import read_sheet
+
+QUICK = ["--steps", 600, "--episodes", 40]
+
+
+def rows_of(result):
+    assert result.exit_code == 0, result.stderr
+    return list(csv.DictReader(io.StringIO(result.stdout)))
+
+
+@pytest.fixture
+def clean(cli):
+    return cli("filex", "--beta", "1:2000:30", "--seed", 1).stdout
+
+
+@pytest.mark.parametrize("preset", ["alpha", "size"])
+@pytest.mark.parametrize("detail", [[], ["--trace"], ["--lexicon"]])
+def test_a_piped_sweep_gives_the_sweeps_own_tau(cli, preset, detail):
+    sweep = ["filex", "--preset", preset, f"--{preset}", "8:99:25", "--seed", 1, *detail]
+    (own,) = rows_of(cli(*sweep, "--summary"))
+    (found,) = rows_of(cli("compare", "-", stdin=cli(*sweep).stdout))
+    assert own.items() <= found.items()
+    assert (found["system"], found["agrees"]) == ("filex", "")
+
+
+SAVED_AS = {
+    "semicolons and decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "a byte-order mark and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "a title": lambda text: "My runs,,,,,\nMade on,2024,,,,\n\n" + text,
+    "empty rows": lambda text: text.replace("\n", "\n,,,,,\n\n"),
+    "capitals": str.upper,
+    "spaces": lambda text: text.replace(",", " , "),
+    "thousands": lambda text: text.replace(",2000,", ',"2,000",'),
+    "a total": lambda text: text + "Total,9,9,9,9,99\n",
+    "everything twice": lambda text: text + text,
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_file_as_people_save_it_gives_the_same_result(cli, clean, form):
+    Path("runs.csv").write_bytes(SAVED_AS[form](clean).encode())
+    assert rows_of(cli("compare", "runs.csv")) == rows_of(cli("compare", "-", stdin=clean))
+
+
+@given(
+    st.lists(st.floats(-1e9, 1e9), min_size=1, max_size=8),
+    st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", ","), (",", ",")]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_numbers_survive_any_separator_and_decimal_mark(tmp_path_factory, values, marks, encoding):
+    path = tmp_path_factory.getbasetemp() / "numbers.csv"
+    values = [*values, 0.5]
+    with path.open("w", encoding=encoding, newline="") as file:
+        rows = [["run", repr(value).replace(".", marks[1])] for value in values]
+        csv.writer(file, delimiter=marks[0]).writerows([["name", "value"], *rows])
+    assert read_sheet(path).numbers("value").tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "is empty"),
+        ("size,entropy\n", "no rows"),
+        ("1,2\n3,4\n", "no header"),
+        ("size,entropy\n1,2\n2,2\n3,2\n", "entropy is constant"),
+        ("size,entropy\n1,2\n1,3\n", "no setting varies"),
+        ("size,score\n1,2\n2,3\n", "are size, score"),
+        ("a,b,entropy\n1,5,2\n2,3,3\n", "several columns vary (a, b)"),
+        ("size,entropy\n1,2\n2,high\n", "line 3: 'high' in column entropy"),
+        ("a,b,entropy\n1,5,2\n#DIV/0!,3,3\n3,4,5\n", "line 3: '#DIV/0!' in column a"),
+        ("size,entropy\n1,\n2,\n", "2 dropped, for an empty cell"),
+        ("size,entropy\n1,2,5\n2,3,5\n", "line 2: 3 cells"),
+        ("size;entropy\n500;2\n1.000;3\n", "line 3: '1.000' in column size could have"),
+        ("size,seed,entropy\n1,1.2E+14,2\n1,1.2E+14,2\n2,3E+14,3\n", "rounded the seeds"),
+    ],
+)
+def test_an_unclear_file_gets_a_message_that_names_the_cause(cli, text, message):
+    result = cli("compare", "-", stdin=text)
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_an_export_from_elsewhere_is_overlaid_on_filex(cli, clean):
+    rates = np.arange(1, 13)
+    scores = rates + np.random.default_rng(0).normal(size=12)
+    lines = [f'"run-{r}","finished","{r}","{s}"' for r, s in zip(rates, scores, strict=True)]
+    header, crashed = '"Name","State","n_steps","eval/Entropy"', '"run-x","crashed","20",""'
+    Path("wandb.csv").write_text("\n".join([header, *lines, crashed]))
+    Path("filex.csv").write_text(clean)
+    ours, theirs = rows_of(cli("compare", "wandb.csv", "filex.csv", "--y", "eval/Entropy"))
+    assert (ours["x"], theirs["x"], theirs["system"]) == ("beta", "n_steps", "wandb")
+    assert (theirs["n"], theirs["dropped"], theirs["agrees"]) == ("12", "1", "true")
+    assert float(theirs["tau"]) == pytest.approx(stats.kendalltau(rates, scores).statistic)
+
+
+@pytest.mark.parametrize(("entropies", "agrees"), [("87654321", "false"), ("15273846", "")])
+def test_agreement_needs_a_settled_sign(cli, clean, entropies, agrees):
+    Path("filex.csv").write_text(clean)
+    own = "buffer_size,entropy\n" + "".join(f"{x},{y}\n" for x, y in enumerate(entropies, 1))
+    rows = rows_of(cli("compare", "filex.csv", "-", stdin=own))
+    assert [(row["hyperparameter"], row["agrees"]) for row in rows] == [("buffer_size", agrees)] * 2
+
+
+def test_a_second_setting_is_never_pooled_silently(cli):
+    grid = cli("filex", "--beta", "1:99:12", "--size", "8,64").stdout
+    assert "several columns vary (beta, size)" in cli("compare", "-", stdin=grid).stderr
+    for options in (["--x", "beta"], ["--by", "size"]):
+        assert [row["size"] for row in rows_of(cli("compare", "-", *options, stdin=grid))] == [
+            "8",
+            "64",
+        ]
+    assert rows_of(cli("compare", "-", "--x", "beta", "--by", "none", stdin=grid))[0]["n"] == "24"
+
+    own = "lr,model,entropy\n" + "".join(f"{x},{m},{x}\n" for x in range(1, 5) for m in ("=a", "b"))
+    assert [row["model"] for row in rows_of(cli("compare", "-", stdin=own))] == ["'=a", "b"]
+
+
+def test_files_of_single_points_make_one_sweep(cli):
+    for beta in (1, 10, 100):
+        cli("filex", "--beta", beta, "-o", f"{beta}.csv")
+    (row,) = rows_of(cli("compare", "1.csv", "10.csv", "100.csv"))
+    assert (row["x"], row["n"], row["tau"]) == ("beta", "3", "1.0")
+
+
+def test_an_input_is_never_the_output(cli, clean):
+    Path("runs.csv").write_text(clean)
+    assert "is an input" in cli("compare", "runs.csv", "-o", "./runs.csv", "--overwrite").stderr
+    assert Path("runs.csv").read_text() == clean
+
+
+def test_the_papers_grids_and_their_tenths():
+    full, thin = (plan_study(full=full, seed=1).sweeps for full in (True, False))
+    assert [len(plan) for plan in full.values()] == [1000, 200, 1000, 600, 1000, 400, 1000, 400]
+    assert [len(plan) for plan in thin.values()] == [1000, 20, 1000, 60, 1000, 40, 1000, 40]
+    for name in full:
+        all_runs, some = (next(plans[name].rows()).columns["seed"] for plans in (full, thin))
+        assert set(some) <= set(all_runs)
+
+
+def test_the_follow_up_has_twenty_cases_and_holds_the_rollouts(cli):
+    rows = rows_of(cli("compare", "--study", "follow-up", "--dry-run"))
+    trained = [row for row in rows if row["system"] != "filex"]
+    assert len({(row["hyperparameter"], row["system"]) for row in trained}) == 20
+    assert len(trained) == 20 * 60
+    for row in trained:
+        if row["hyperparameter"] == "buffer_size":
+            assert int(row["steps"]) == 390 * int(row["buffer_size"])
+        elif row["hyperparameter"] != "steps":
+            assert row["steps"] == "200000"
+
+
+def test_a_study_keeps_its_runs_so_that_other_questions_cost_no_training(cli, monkeypatch):
+    study = ["compare", "--only", "size", "--size", "4:64:8", *QUICK]
+    assert cli(*study, "--keep-failed", "-o", "tau.csv").exit_code == 0
+    table = Path("tau.csv").read_text()
+    monkeypatch.setattr(Training, "measure", None)
+
+    assert cli(*study, "--keep-failed", "-o", "tau.csv").exit_code == 0
+    assert Path("tau.csv").read_text() == table
+    assert cli(*study, "-o", "tau.csv").exit_code == 2
+    ours, theirs = csv.DictReader(io.StringIO(table))
+    assert (ours["paper_tau"], theirs["paper_tau"], theirs["agrees"]) == ("0.77", "0.65", "true")
+
+    kept = [*study, "--runs-dir", "tau.runs"]
+    runs = list(csv.DictReader(Path("tau.runs/paper-nav-size.csv").read_text().splitlines()))
+    failed = sum(float(run["success_rate"]) < 1 for run in runs)
+    assert rows_of(cli(*kept))[1]["dropped"] == str(failed) != "0"
+    (steps,) = rows_of(cli(*kept, "--y", "mean_steps", "--keep-failed"))
+    assert (steps["system"], steps["y"], steps["paper_tau"]) == ("nav", "mean_steps", "")
+    assert "--gamma 0.9, not 0.5" in cli(*kept, "--gamma", 0.5).stderr
+
+    from_files = lexcli.compare(*sorted(Path("tau.runs").glob("*.csv")), keep_failed=True)
+    assert [str(row["tau"]) for row in from_files.rows] == [ours["tau"], theirs["tau"]]
+
+
+def test_the_follow_up_drops_no_runs_and_counts_agreements(cli):
+    study = ["compare", "--study", "follow-up", "--only", "size", "--size", "4:64:8", *QUICK]
+    result = cli(*study, "--game", "nav,nodyn", "--format", "table", "--figure", "study.png")
+    assert "FiLex predicts the sign of τ in 2 of 2 cases." in result.stdout
+    assert "left out" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["--only temperature", "--study later", "--y status", "--gamma 0.5,0.9", "--x size"],
+)
+def test_bad_studies_are_refused_before_any_work(cli, arguments):
+    assert cli("compare", *arguments.split()).stderr.startswith(f"Error: {arguments.split()[0]}: ")
