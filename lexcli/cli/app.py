@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -13,7 +14,14 @@ from lexcli import __version__
 from lexcli.cli.command import Command
 from lexcli.cli.streams import tolerate_any_encoding
 
-NAMES = ("filex", "train", "compare", "lexicon", "grammar", "pareto", "tui")
+GROUPS = {
+    "Make a language": ("filex", "train", "lewis"),
+    "Question runs": ("report", "compare", "predict"),
+    "Measure a language": ("lexicon", "meaning", "grammar", "pareto", "memory"),
+    "Explore": ("tui",),
+}
+_PANELS = {name: group for group, names in GROUPS.items() for name in names}
+NAMES = tuple(name for name in _PANELS if find_spec(f"lexcli.cli.commands.{name}"))
 EXAMPLES = ("lexcli filex --alpha 1e-3 --beta 10", "lexcli filex --help")
 
 
@@ -48,7 +56,7 @@ def build_app(names: tuple[str, ...] = NAMES) -> typer.Typer:
     )
     for name in names:
         command = load_command(name)
-        app.command(name, epilog=command.epilog)(command.function)
+        app.command(name, epilog=command.epilog, rich_help_panel=_PANELS[name])(command.function)
     return app
 
 
