@@ -1,6 +1,7 @@
 """What every command shares: grouped options, examples in its help, and errors in one line."""
 
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Callable
@@ -11,8 +12,9 @@ import typer
 
 from lexcli.cli.options import expand
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.settings import flag
+from lexcli.core.settings import Value, flag, spell
 from lexcli.core.text import printable
+from lexcli.core.wording import spelling
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
             from lexcli.cli.status import showing_notes
 
             try:
-                with showing_notes():
+                with showing_notes(), spelling(_as_option):
                     call(**arguments)
                 sys.stdout.flush()
             except SettingError as error:
@@ -61,6 +63,12 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
         return Command(run, examples)
 
     return declare
+
+
+def _as_option(name: str, value: Value) -> str:
+    if value is None or value is True:
+        return flag(name)
+    return f"{flag(name)} {shlex.quote(spell(value))}"
 
 
 def _fail(message: str, status: int) -> NoReturn:
