@@ -3,13 +3,13 @@
 import math
 
 from lexcli.core.arrays import Singles
-from lexcli.simd.lanes import LANES, flush, load, spread, square_root, store, total
+from lexcli.simd.lanes import LANES, broadcast, flush, load, reduce_sum, sqrt, store
 from lexcli.simd.routines import routine
 
-MEAN, SQUARE = 0, 1
+FIRST, SECOND = 0, 1
 """The rows of `moments`."""
 
-_MEAN_DECAY, _SQUARE_DECAY, _EPSILON = 0.9, 0.999, 1e-5
+_BETA1, _BETA2 = 0.9, 0.999
 
 # Values this far below epsilon move no weight. Left alone they would decay into subnormal numbers.
 _NEGLIGIBLE = 1e-17
@@ -17,11 +17,11 @@ _NEGLIGIBLE = 1e-17
 
 @routine
 def _norm(gradient: Singles) -> float:
-    near = far = spread(0.0)
+    near = far = broadcast(0.0)
     for place in range(0, gradient.shape[1], LANES):
-        slope = load(gradient, 0, place)
-        near, far = far, near + slope * slope  # Taking turns, each sum waits less for itself.
-    return math.sqrt(total(near + far))
+        grad = load(gradient, 0, place)
+        near, far = far, near + grad * grad  # Taking turns, each sum waits less for itself.
+    return math.sqrt(reduce_sum(near + far))
 
 
 @routine
@@ -31,25 +31,29 @@ def adam_step(
     moments: Singles,
     count: int,
     learning_rate: float,
+    epsilon: float,
     max_norm: float,
 ) -> bool:
-    """Make update number `count`, from 1. Returns False, with no update, if the gradient is NaN."""
+    """Make update number `count`, from 1. Returns False, with no update, if the gradient is NaN.
+
+    `weights` and `gradient` are one row each. With an infinite `max_norm`, nothing is clipped.
+    """
     length = weights.shape[1]
     norm = _norm(gradient)
     if math.isnan(norm):
         return False
-    clipping = spread(min(1.0, max_norm / (norm + 1e-6)))
+    clipping = broadcast(min(1.0, max_norm / (norm + 1e-6)))
     # Both corrections for the moments' start at zero fold into the step size and epsilon.
-    correction = math.sqrt(1 - _SQUARE_DECAY**count)
-    step_size = spread(learning_rate * correction / (1 - _MEAN_DECAY**count))
-    epsilon = spread(_EPSILON * correction)
+    correction = math.sqrt(1 - _BETA2**count)
+    step_size = broadcast(learning_rate * correction / (1 - _BETA1**count))
+    floor = broadcast(epsilon * correction)
     for place in range(0, length, LANES):
-        slope = flush(load(gradient, 0, place) * clipping, _NEGLIGIBLE)
-        mean = load(moments, MEAN, place) * _MEAN_DECAY + slope * (1 - _MEAN_DECAY)
-        square = load(moments, SQUARE, place) * _SQUARE_DECAY + _NEGLIGIBLE**2
-        square += slope * slope * (1 - _SQUARE_DECAY)
-        store(moments, MEAN, place, flush(mean, _NEGLIGIBLE))
-        store(moments, SQUARE, place, square)
-        change = mean / (square_root(square) + epsilon)
+        grad = flush(load(gradient, 0, place) * clipping, _NEGLIGIBLE)
+        mean = load(moments, FIRST, place) * _BETA1 + grad * (1 - _BETA1)
+        square = load(moments, SECOND, place) * _BETA2 + _NEGLIGIBLE**2
+        square += grad * grad * (1 - _BETA2)
+        store(moments, FIRST, place, flush(mean, _NEGLIGIBLE))
+        store(moments, SECOND, place, square)
+        change = mean / (sqrt(square) + floor)
         store(weights, 0, place, load(weights, 0, place) - step_size * change)
     return True

@@ -19,7 +19,7 @@ from lexcli.simd.lanes import (
     minimum,
     reinterpret,
     store,
-    to_reals,
+    to_floats,
 )
 from lexcli.simd.routines import inlined, routine
 
@@ -49,7 +49,7 @@ def log2(value: Any) -> Any:
     square = rest * rest
     low = (-0.359524455 * rest + 0.480613125) * square + (-0.721360179 * rest + 1.44269652)
     high = 0.168186591 * square + (-0.267963871 * rest + 0.296119557)
-    return (high * (square * square) + low) * rest + to_reals(exponent) * 2.0**-_FRACTION_BITS
+    return (high * (square * square) + low) * rest + to_floats(exponent) * 2.0**-_FRACTION_BITS
 
 
 @inlined
@@ -59,20 +59,21 @@ def tanh(value: Any) -> Any:
 
 
 @routine
-def draw_waits(waits: Singles, rows: int, generator: Bits) -> None:
-    """Fill a matrix with −log₂U, for uniform U. Minus their logarithms are Gumbel noise.
+def draw_gumbel(noise: Singles, rows: int, generator: Bits) -> None:
+    """Fill rows with −log₂(−log₂U), for uniform U: Gumbel noise for logits in base 2.
 
     Each U is a hash of its place and a fresh 64-bit key, so that all lanes are drawn at once.
     """
     key = next_bits(generator)
     stride = 0x9E3779B9
     counter = lane_numbers() * stride + key
-    # Two short loops beat one long one: the processor overlaps more of their iterations.
-    for place in range(0, rows * waits.shape[1], LANES):
+    # Short loops beat one long one: the processor overlaps more of their iterations.
+    for place in range(0, rows * noise.shape[1], LANES):
         bits = (counter ^ (counter >> 16)) * 0x85EBCA6B
         bits ^= key >> np.uint64(32)
         bits = (bits ^ (bits >> 13)) * 0xC2B2AE35
-        store(waits, 0, place, to_reals(bits >> 9) * 2.0**-23 + 2.0**-24)
+        store(noise, 0, place, to_floats(bits >> 9) * 2.0**-23 + 2.0**-24)
         counter += LANES * stride
-    for place in range(0, rows * waits.shape[1], LANES):
-        store(waits, 0, place, 0.0 - log2(load(waits, 0, place)))
+    for _ in range(2):
+        for place in range(0, rows * noise.shape[1], LANES):
+            store(noise, 0, place, 0.0 - log2(load(noise, 0, place)))

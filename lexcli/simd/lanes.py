@@ -1,7 +1,7 @@
 """A numba type for sixteen numbers that are worked on at once.
 
 It lowers to LLVM's generic vectors, which become one AVX-512 register, two AVX2 ones, or four of
-SSE or NEON. Arithmetic operators work on it, and spread a scalar operand over every lane. Loads
+SSE or NEON. Arithmetic operators work on it, and broadcast a scalar operand to every lane. Loads
 and stores check no bounds: matrices are C-ordered float32, with rows padded to whole vectors.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import lower_builtin, models, register_model, type_callable
 
@@ -37,7 +37,7 @@ def _lanes_model(manager: Any, lanes: _LanesType) -> Any:
 
 
 register_model(_LanesType)(_lanes_model)
-_REALS, _BITS = _LanesType(types.float32), _LanesType(types.uint32)
+_FLOATS, _BITS = _LanesType(types.float32), _LanesType(types.uint32)
 _INDEX = ir.IntType(32)
 
 
@@ -65,12 +65,12 @@ def _lanewise(emit: Callable[..., Any], result: _LanesType, *operands: Any) -> A
     return result(*operands), generate
 
 
-def _define_operator(name: str, on_reals: str = "", on_bits: str = "") -> None:
+def _define_operator(name: str, on_floats: str = "", on_bits: str = "") -> None:
     def emit(builder: Any, left: Any, right: Any) -> Any:
         if left.type.element == _INDEX:
             return getattr(builder, on_bits)(left, right)
         # "contract" lets a product and a sum fuse, and assumes nothing about NaN.
-        return getattr(builder, on_reals)(left, right, flags=("contract",))
+        return getattr(builder, on_floats)(left, right, flags=("contract",))
 
     def result_type(left: Any, right: Any) -> Any:
         return next((kind for kind in (left, right) if isinstance(kind, _LanesType)), None)
@@ -88,7 +88,7 @@ def _define_operator(name: str, on_reals: str = "", on_bits: str = "") -> None:
 _define_operator("add", "fadd", "add")
 _define_operator("sub", "fsub", "sub")
 _define_operator("mul", "fmul", "mul")
-_define_operator("truediv", on_reals="fdiv")
+_define_operator("truediv", on_floats="fdiv")
 _define_operator("xor", on_bits="xor")
 _define_operator("and", on_bits="and_")
 _define_operator("lshift", on_bits="shl")
@@ -96,8 +96,8 @@ _define_operator("rshift", on_bits="lshr")
 
 
 def _call(builder: Any, name: str, value: Any) -> Any:
-    shape = ir.FunctionType(value.type, [value.type])
-    function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}.v{LANES}f32")
+    signature = ir.FunctionType(value.type, [value.type])
+    function = builder.module.declare_intrinsic(f"llvm.{name}.v{LANES}f32", fnty=signature)
     return builder.call(function, [value])
 
 
@@ -118,13 +118,13 @@ def _fold(combine: Callable[..., Any]) -> Any:
             rest = combine(builder, *halves)
         return builder.extract_element(rest, _INDEX(0))
 
-    return types.float32(_REALS), generate
+    return types.float32(_FLOATS), generate
 
 
 @intrinsic
-def spread(typing: Any, value: Any) -> Any:
+def broadcast(typing: Any, value: Any) -> Any:
     """One number in every lane."""
-    return _lanewise(lambda builder, lanes: lanes, _REALS, value)
+    return _lanewise(lambda builder, lanes: lanes, _FLOATS, value)
 
 
 @intrinsic
@@ -137,13 +137,13 @@ def lane_numbers(typing: Any) -> Any:
 @intrinsic
 def maximum(typing: Any, first: Any, second: Any) -> Any:
     """The larger in each lane. A NaN in `first` stays."""
-    return _lanewise(_larger, _REALS, first, second)
+    return _lanewise(_larger, _FLOATS, first, second)
 
 
 @intrinsic
 def minimum(typing: Any, first: Any, second: Any) -> Any:
     """The smaller in each lane. A NaN in `first` stays."""
-    return _lanewise(_smaller, _REALS, first, second)
+    return _lanewise(_smaller, _FLOATS, first, second)
 
 
 @intrinsic
@@ -154,37 +154,37 @@ def flush(typing: Any, values: Any, limit: Any) -> Any:
         tiny = builder.fcmp_ordered("<", _call(builder, "fabs", values), limit)
         return builder.select(tiny, values.type(None), values)
 
-    return _lanewise(emit, _REALS, values, limit)
+    return _lanewise(emit, _FLOATS, values, limit)
 
 
 @intrinsic
-def square_root(typing: Any, values: Any) -> Any:
-    return _lanewise(lambda builder, lanes: _call(builder, "sqrt", lanes), _REALS, values)
+def sqrt(typing: Any, values: Any) -> Any:
+    return _lanewise(lambda builder, lanes: _call(builder, "sqrt", lanes), _FLOATS, values)
 
 
 @intrinsic
 def reinterpret(typing: Any, values: Any) -> Any:
-    """The bits of reals, or the reals that bits spell."""
-    result, element = (_BITS, _INDEX) if values == _REALS else (_REALS, ir.FloatType())
+    """The bits of floats, or the floats that bits spell."""
+    result, element = (_BITS, _INDEX) if values == _FLOATS else (_FLOATS, ir.FloatType())
     vector = ir.VectorType(element, LANES)
     return _lanewise(lambda builder, lanes: builder.bitcast(lanes, vector), result, values)
 
 
 @intrinsic
-def to_reals(typing: Any, values: Any) -> Any:
-    """Signed integers as reals."""
+def to_floats(typing: Any, values: Any) -> Any:
+    """Signed integers as floats."""
     vector = ir.VectorType(ir.FloatType(), LANES)
-    return _lanewise(lambda builder, lanes: builder.sitofp(lanes, vector), _REALS, values)
+    return _lanewise(lambda builder, lanes: builder.sitofp(lanes, vector), _FLOATS, values)
 
 
 @intrinsic
-def total(typing: Any, values: Any) -> Any:
+def reduce_sum(typing: Any, values: Any) -> Any:
     """The sum over the lanes, in the same order on every processor."""
     return _fold(lambda builder, low, high: builder.fadd(low, high))
 
 
 @intrinsic
-def largest(typing: Any, values: Any) -> Any:
+def reduce_max(typing: Any, values: Any) -> Any:
     return _fold(_larger)
 
 
@@ -208,18 +208,18 @@ def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, cell: Any) -> Any:
         return builder.load(_address(context, builder, _MATRIX, cell, LANES), align=4)
 
-    return _REALS(*_CELL), generate
+    return _FLOATS(*_CELL), generate
 
 
 @intrinsic
-def load_spread(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+def load_broadcast(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     """matrix[row, column] in every lane."""
 
     def generate(context: Any, builder: Any, signature: Any, cell: Any) -> Any:
         single = builder.load(_address(context, builder, _MATRIX, cell, 1), align=4)
         return _shuffle(builder, single, single, [0] * LANES)
 
-    return _REALS(*_CELL), generate
+    return _FLOATS(*_CELL), generate
 
 
 @intrinsic
@@ -227,7 +227,7 @@ def store(typing: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
         builder.store(given[3], _address(context, builder, _MATRIX, given[:3], LANES), align=4)
 
-    return types.void(*_CELL, _REALS), generate
+    return types.void(*_CELL, _FLOATS), generate
 
 
 @intrinsic

@@ -2,27 +2,60 @@
 
 A layer is a matrix with a row for each input and then a row of biases. A head has few outputs, so
 it is kept the other way round: a row for each output, with the bias after the weights.
+`d_x` is the gradient of the loss with respect to x.
 """
 
+from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from numba.core.registry import cpu_target
 
 from lexcli.core.arrays import Singles
 from lexcli.simd.functions import tanh
-from lexcli.simd.lanes import BLOCK, LANES, load, load_spread, spread, store, total, transpose_block
+from lexcli.simd.lanes import (
+    BLOCK,
+    LANES,
+    broadcast,
+    load,
+    load_broadcast,
+    reduce_sum,
+    store,
+    transpose_block,
+)
 from lexcli.simd.routines import inlined, routine
 
-PLAIN, BIASED, GATHERED = 0, 1, 2
+PLAIN, BIASED, TRANSPOSED_ADD = 0, 1, 2
 """What `multiply` does: out = left @ right; that plus right's biases; out += leftᵀ @ right."""
 
 _HAS_AVX512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
 
 
+def matrix(rows: int, columns: int) -> Singles:
+    """Zeros that start on a cache line."""
+    memory = np.zeros(rows * columns + LANES, np.float32)
+    skip = -memory.ctypes.data // memory.itemsize % LANES
+    return memory[skip : skip + rows * columns].reshape(rows, columns)
+
+
+def packed(shapes: Mapping[str, tuple[int, int]]) -> tuple[Singles, dict[str, Singles]]:
+    """One row of zeros, as Adam takes weights, and matrices of these shapes that are its parts."""
+    ends = list(accumulate(rows * columns for rows, columns in shapes.values()))
+    flat = matrix(1, ends[-1])
+    parts = zip(shapes.items(), np.split(flat[0], ends[:-1]), strict=True)
+    return flat, {name: part.reshape(shape) for (name, shape), part in parts}
+
+
+def staggered(columns: int) -> int:
+    """A row length at which a column's cells do not all compete for the same cache sets."""
+    return columns + LANES if columns % 128 == 0 else columns
+
+
 @inlined
 def _start(out: Singles, right: Singles, row: int, inner: int, column: int, kind: int) -> Any:
     if kind == PLAIN:
-        return spread(0.0)
+        return broadcast(0.0)
     return load(right, inner, column) if kind == BIASED else load(out, row, column)
 
 
@@ -39,10 +72,10 @@ def _start_four(out: Singles, right: Singles, row: int, inner: int, column: int,
 @inlined
 def _add_to_four(sums: Any, left: Singles, place: int, down: int, factor: Any) -> Any:
     return (
-        sums[0] + load_spread(left, 0, place) * factor,
-        sums[1] + load_spread(left, 0, place + down) * factor,
-        sums[2] + load_spread(left, 0, place + 2 * down) * factor,
-        sums[3] + load_spread(left, 0, place + 3 * down) * factor,
+        sums[0] + load_broadcast(left, 0, place) * factor,
+        sums[1] + load_broadcast(left, 0, place + down) * factor,
+        sums[2] + load_broadcast(left, 0, place + 2 * down) * factor,
+        sums[3] + load_broadcast(left, 0, place + 3 * down) * factor,
     )
 
 
@@ -64,7 +97,7 @@ def multiply(
     are the fewest that keep its multipliers busy. Any tile adds a cell's terms in the same order.
     """
     # `left` is read as one long row, in which these strides make the transpose free.
-    down, along = (1, left.shape[1]) if kind == GATHERED else (left.shape[1], 1)
+    down, along = (1, left.shape[1]) if kind == TRANSPOSED_ADD else (left.shape[1], 1)
     fours = 0 if rows < 4 else (0, 0, 2, 0, 1, 1)[rows % 6]
     sixes_end = (rows - 4 * fours) // 6 * 6
     fours_end = sixes_end + 4 * fours
@@ -96,8 +129,8 @@ def multiply(
             for term in range(inner):
                 factor, place = load(right, term, column), row * down + term * along
                 sums = _add_to_four(sums, left, place, down, factor)
-                fifth += load_spread(left, 0, place + 4 * down) * factor
-                sixth += load_spread(left, 0, place + 5 * down) * factor
+                fifth += load_broadcast(left, 0, place + 4 * down) * factor
+                sixth += load_broadcast(left, 0, place + 5 * down) * factor
             _store_four(out, row, column, sums)
             store(out, row + 4, column, fifth)
             store(out, row + 5, column, sixth)
@@ -110,15 +143,17 @@ def multiply(
         # A lone row, as at each step of play, shares its terms among four sums instead.
         for row in range(fours_end, rows):
             first = _start(out, right, row, inner, column, kind)
-            second = third = fourth = spread(0.0)
+            second = third = fourth = broadcast(0.0)
             for term in range(0, inner - 3, 4):
                 place = row * down + term * along
-                first += load_spread(left, 0, place) * load(right, term, column)
-                second += load_spread(left, 0, place + along) * load(right, term + 1, column)
-                third += load_spread(left, 0, place + 2 * along) * load(right, term + 2, column)
-                fourth += load_spread(left, 0, place + 3 * along) * load(right, term + 3, column)
+                first += load_broadcast(left, 0, place) * load(right, term, column)
+                second += load_broadcast(left, 0, place + along) * load(right, term + 1, column)
+                third += load_broadcast(left, 0, place + 2 * along) * load(right, term + 2, column)
+                fourth += load_broadcast(left, 0, place + 3 * along) * load(right, term + 3, column)
             for term in range(inner & ~3, inner):
-                first += load_spread(left, 0, row * down + term * along) * load(right, term, column)
+                first += load_broadcast(left, 0, row * down + term * along) * load(
+                    right, term, column
+                )
             store(out, row, column, (first + second) + (third + fourth))
 
 
@@ -133,7 +168,7 @@ def transpose(target: Singles, source: Singles, rows: int, columns: int) -> None
 def clear(matrix: Singles, rows: int, columns: int) -> None:
     for row in range(rows):
         for column in range(0, columns, LANES):
-            store(matrix, row, column, spread(0.0))
+            store(matrix, row, column, broadcast(0.0))
 
 
 @inlined
@@ -141,7 +176,7 @@ def dot(left: Singles, left_row: int, right: Singles, right_row: int, columns: i
     sums = load(left, left_row, 0) * load(right, right_row, 0)
     for column in range(LANES, columns, LANES):
         sums += load(left, left_row, column) * load(right, right_row, column)
-    return total(sums)
+    return reduce_sum(sums)
 
 
 @routine
@@ -154,18 +189,18 @@ def apply_tanh_layer(out: Singles, inputs: Singles, layer: Singles, rows: int, w
 
 @routine
 def tanh_layer_backward(
-    gradient: Singles, slopes: Singles, outputs: Singles, inputs: Singles, rows: int, width: int
+    d_layer: Singles, d_outputs: Singles, outputs: Singles, inputs: Singles, rows: int, width: int
 ) -> None:
-    """Carry `slopes` back through the tanh, in place, and add to the layer's gradient."""
+    """Carry `d_outputs` back through the tanh, in place, and add to the layer's gradient."""
     for column in range(0, outputs.shape[1], LANES):
-        bias = load(gradient, width, column)
+        bias = load(d_layer, width, column)
         for row in range(rows):
             output = load(outputs, row, column)
-            slope = load(slopes, row, column) * (1.0 - output * output)
-            store(slopes, row, column, slope)
-            bias += slope
-        store(gradient, width, column, bias)
-    multiply(gradient, inputs, slopes, width, rows, outputs.shape[1], GATHERED)
+            delta = load(d_outputs, row, column) * (1.0 - output * output)
+            store(d_outputs, row, column, delta)
+            bias += delta
+        store(d_layer, width, column, bias)
+    multiply(d_layer, inputs, d_outputs, width, rows, outputs.shape[1], TRANSPOSED_ADD)
 
 
 @routine
@@ -178,25 +213,25 @@ def apply_head(out: Singles, inputs: Singles, head: Singles, rows: int, width: i
 
 @routine
 def head_backward(
-    gradient: Singles,
-    input_slopes: Singles,
+    d_head: Singles,
+    d_inputs: Singles,
     head: Singles,
-    slopes: Singles,
+    d_outputs: Singles,
     inputs: Singles,
     rows: int,
     width: int,
     fresh: bool,
 ) -> None:
-    """Add to a head's gradient and to the slopes of its inputs, which start at 0 if `fresh`."""
+    """Add to a head's gradient and to its inputs', which start at 0 if `fresh`."""
     for output in range(head.shape[0]):
         for column in range(0, width, LANES):
-            weights, sums = load(head, output, column), load(gradient, output, column)
-            bias = spread(0.0)
+            weights, sums = load(head, output, column), load(d_head, output, column)
+            bias = broadcast(0.0)
             for row in range(rows):
-                slope = load_spread(slopes, row, output)
-                sums += slope * load(inputs, row, column)
-                bias += slope
-                before = spread(0.0) if fresh and output == 0 else load(input_slopes, row, column)
-                store(input_slopes, row, column, before + slope * weights)
-            store(gradient, output, column, sums)
-        gradient[output, width] += total(bias) / LANES
+                delta = load_broadcast(d_outputs, row, output)
+                sums += delta * load(inputs, row, column)
+                bias += delta
+                before = broadcast(0.0) if fresh and output == 0 else load(d_inputs, row, column)
+                store(d_inputs, row, column, before + delta * weights)
+            store(d_head, output, column, sums)
+        d_head[output, width] += reduce_sum(bias) / LANES

@@ -6,10 +6,10 @@ A minibatch is `begin_gradient`, `propagate` after each chunk's forward pass, th
 from lexcli.core.arrays import Singles
 from lexcli.models.train.agents import HIDDEN
 from lexcli.models.train.compiled.layout import Backward, Network
-from lexcli.simd.lanes import LANES, load, load_spread, spread, store
+from lexcli.simd.lanes import LANES, broadcast, load, load_broadcast, store
 from lexcli.simd.matrices import (
-    GATHERED,
     PLAIN,
+    TRANSPOSED_ADD,
     clear,
     dot,
     head_backward,
@@ -41,13 +41,13 @@ def _softmax_backward(
     temperature: float,
 ) -> None:
     """Turn slopes s against a message p into p (s − p·s) / temperature, and add to the biases'."""
-    sharpness = spread(1 / temperature)
+    sharpness = broadcast(1 / temperature)
     for row in range(rows):
         means[0, row] = dot(slopes, row, message, row, words)
     for word in range(0, words, LANES):
         bias = load(gradient, HIDDEN, word)
         for row in range(rows):
-            excess = load(slopes, row, word) - load_spread(means, 0, row)
+            excess = load(slopes, row, word) - load_broadcast(means, 0, row)
             slope = load(message, row, word) * sharpness * excess
             store(slopes, row, word, slope)
             bias += slope
@@ -85,7 +85,7 @@ def propagate(network: Network, slopes: Backward, rows: int) -> None:
     # The sender.
     features, layer = network.sender_hidden, gradient.sender_words
     _softmax_backward(layer, message, heard, network.row_values, rows, words, network.temperature)
-    multiply(layer, features, message, HIDDEN, rows, words, GATHERED)
+    multiply(layer, features, message, HIDDEN, rows, words, TRANSPOSED_ADD)
     multiply(hidden, message, slopes.sender_words_transposed, rows, words, HIDDEN, PLAIN)
     tanh_layer_backward(gradient.sender_hidden, hidden, features, seen, rows, network.sees)
 
@@ -96,6 +96,8 @@ def end_gradient(network: Network, slopes: Backward) -> None:
     if network.released:
         weights, gradient, words = network.weights, slopes.gradient, network.words
         joint = slopes.critic_head
-        multiply(gradient.critic_wide, joint, weights.value_head, HIDDEN + 1, 1, words, GATHERED)
+        multiply(
+            gradient.critic_wide, joint, weights.value_head, HIDDEN + 1, 1, words, TRANSPOSED_ADD
+        )
         multiply(gradient.value_head, joint, weights.critic_wide, 1, HIDDEN + 1, words, PLAIN)
         gradient.value_head[0, words] = joint[0, HIDDEN]

@@ -7,7 +7,7 @@ import numpy as np
 from lexcli.core.progress import Progress
 from lexcli.core.seeds import stable_hash
 from lexcli.models.train.agents import Agents, Diverged, initial_weights
-from lexcli.models.train.compiled.layout import matrix, named_views, new_backward, new_network
+from lexcli.models.train.compiled.layout import named_views, new_backward, new_network
 from lexcli.models.train.compiled.ppo import (
     PLAYED,
     ROLLOUTS,
@@ -21,6 +21,7 @@ from lexcli.models.train.compiled.ppo import (
 from lexcli.models.train.compiled.rules import pointers
 from lexcli.models.train.game import built_in
 from lexcli.models.train.settings import TrainSettings
+from lexcli.simd.matrices import matrix
 
 _SLICE = 10**7  # Rows × words between calls to `progress`: a twentieth of a second or so.
 

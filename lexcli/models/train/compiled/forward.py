@@ -8,8 +8,17 @@ from lexcli.core.arrays import Bits, Integers, Singles
 from lexcli.core.kernels import kernel
 from lexcli.models.train.agents import HIDDEN
 from lexcli.models.train.compiled.layout import CHUNK, Network
-from lexcli.simd.functions import LOG2_E, draw_waits, exp2, log2
-from lexcli.simd.lanes import LANES, largest, load, load_spread, maximum, spread, store, total
+from lexcli.simd.functions import LOG2_E, draw_gumbel, exp2
+from lexcli.simd.lanes import (
+    LANES,
+    broadcast,
+    load,
+    load_broadcast,
+    maximum,
+    reduce_max,
+    reduce_sum,
+    store,
+)
 from lexcli.simd.matrices import BIASED, apply_head, apply_tanh_layer, clear, dot, multiply
 from lexcli.simd.routines import inlined, routine
 
@@ -19,34 +28,34 @@ _NEGLIGIBLE_BITS = 40
 
 
 @routine
-def _add_noise(logits: Singles, waits: Singles, peaks: Singles, rows: int) -> None:
+def _add_noise(logits: Singles, noise: Singles, peaks: Singles, rows: int) -> None:
     """Add Gumbel noise to the logits, change to base 2, and note each row's largest."""
     for row in range(rows):
-        peak = spread(-np.inf)
-        for word in range(0, waits.shape[1], LANES):
-            noisy = load(logits, row, word) * LOG2_E - log2(load(waits, row, word))
+        peak = broadcast(-np.inf)
+        for word in range(0, noise.shape[1], LANES):
+            noisy = load(logits, row, word) * LOG2_E + load(noise, row, word)
             store(logits, row, word, noisy)
             peak = maximum(noisy, peak)
-        peaks[0, row] = largest(peak)
+        peaks[0, row] = reduce_max(peak)
 
 
 @routine
 def _softmax(logits: Singles, peaks: Singles, rows: int, words: int, temperature: float) -> None:
-    sums, sharpness = peaks, spread(1 / temperature)
+    sums, sharpness = peaks, broadcast(1 / temperature)
     for row in range(rows):
-        peak = load_spread(peaks, 0, row)
+        peak = load_broadcast(peaks, 0, row)
         for word in range(0, words, LANES):
             power = (load(logits, row, word) - peak) * sharpness
             store(logits, row, word, maximum(power, -_NEGLIGIBLE_BITS))
     for row in range(rows):
-        running = spread(0.0)
+        running = broadcast(0.0)
         for word in range(0, words, LANES):
             weight = exp2(load(logits, row, word)) - 2.0**-_NEGLIGIBLE_BITS
             store(logits, row, word, weight)
             running += weight
-        sums[0, row] = total(running)
+        sums[0, row] = reduce_sum(running)
     for row in range(rows):
-        scale = spread(np.float32(1) / sums[0, row])
+        scale = broadcast(np.float32(1) / sums[0, row])
         for word in range(0, words, LANES):
             store(logits, row, word, load(logits, row, word) * scale)
 
@@ -70,7 +79,7 @@ def _send(network: Network, rows: int) -> None:
     weights, hidden = network.weights, network.sender_hidden
     apply_tanh_layer(hidden, network.observation, weights.sender_hidden, rows, network.sees)
     multiply(network.heard, hidden, weights.sender_words, rows, HIDDEN, network.words, BIASED)
-    _add_noise(network.heard, network.waits, network.row_values, rows)
+    _add_noise(network.heard, network.noise, network.row_values, rows)
 
 
 @inlined
@@ -103,7 +112,7 @@ def refresh(network: Network) -> None:
 def forward(network: Network, rows: int, generator: Bits) -> None:
     """Find the policy and the value, through a soft message with fresh noise."""
     weights = network.weights
-    draw_waits(network.waits, rows, generator)
+    draw_gumbel(network.noise, rows, generator)
     _send(network, rows)
     _softmax(network.heard, network.row_values, rows, network.words, network.temperature)
     if network.released:
@@ -133,10 +142,9 @@ def respond(
             for place in range(observations.shape[1]):
                 network.observation[row, place] = observations[first + row, place]
         if sampled:
-            draw_waits(network.waits, rows, generator)
+            draw_gumbel(network.noise, rows, generator)
         else:
-            for place in range(0, rows * network.words, LANES):
-                store(network.waits, 0, place, spread(1.0))
+            clear(network.noise, rows, network.words)
         _send(network, rows)
         for row in range(rows):
             word = 0

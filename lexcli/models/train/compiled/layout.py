@@ -4,16 +4,14 @@ Every shape is a run-time value and every field has one type, so one compilation
 settings and games. Padding holds zeros, gets no gradient, and so stays zero.
 """
 
-from itertools import accumulate
 from typing import NamedTuple
-
-import numpy as np
 
 from lexcli.core.arrays import Singles
 from lexcli.models.train.agents import HIDDEN, Weights, layer_shapes
 from lexcli.models.train.game import Interface
 from lexcli.models.train.settings import TrainSettings
 from lexcli.simd.lanes import LANES, padded
+from lexcli.simd.matrices import matrix, packed, staggered
 
 CHUNK = 64
 """Rows that pass through the networks together: few enough to stay in the processor's cache."""
@@ -55,7 +53,7 @@ class Network(NamedTuple):
     deviation: Singles
     observation: Singles
     sender_hidden: Singles
-    waits: Singles
+    noise: Singles
     heard: Singles
     """The logits, then the message in their place, followed by the side input."""
     row_values: Singles
@@ -79,24 +77,12 @@ class Backward(NamedTuple):
     receiver_hidden_transposed: Singles
 
 
-def matrix(rows: int, columns: int) -> Singles:
-    """Zeros that start on a cache line."""
-    memory = np.zeros(rows * columns + LANES, np.float32)
-    skip = -memory.ctypes.data // memory.itemsize % LANES
-    return memory[skip : skip + rows * columns].reshape(rows, columns)
-
-
-def _staggered(columns: int) -> int:
-    """A row length at which a column's cells do not all compete for the same cache sets."""
-    return columns + LANES if columns % 128 == 0 else columns
-
-
 def _layers(settings: TrainSettings, interface: Interface) -> Layers:
     words, heard = padded(settings.size), settings.size + interface.side
     released = settings.agents == "released"
     shapes = {
         "sender_hidden": (interface.sees + 1, HIDDEN),
-        "sender_words": (HIDDEN + 1, _staggered(words)),
+        "sender_words": (HIDDEN + 1, staggered(words)),
         "receiver_hidden": (max(heard + 1, words) * released, HIDDEN),
         "action_head": (interface.actions, (HIDDEN if released else padded(heard)) + LANES),
         "critic_hidden": ((interface.sees + 1) * released, HIDDEN),
@@ -104,10 +90,8 @@ def _layers(settings: TrainSettings, interface: Interface) -> Layers:
         "value_head": (1, words + LANES),
         "log_std": (1, padded(interface.actions)),
     }
-    ends = list(accumulate(rows * columns for rows, columns in shapes.values()))
-    whole = matrix(1, ends[-1])
-    parts = zip(shapes.items(), np.split(whole[0], ends[:-1]), strict=True)
-    return Layers(whole, **{name: part.reshape(shape) for (name, shape), part in parts})
+    flat, layers = packed(shapes)
+    return Layers(flat, **layers)
 
 
 def named_views(layers: Layers, settings: TrainSettings, interface: Interface) -> Weights:
@@ -145,8 +129,8 @@ def new_network(settings: TrainSettings, interface: Interface, weights: Weights)
         deviation=matrix(1, interface.actions),
         observation=matrix(CHUNK, interface.observed),
         sender_hidden=matrix(CHUNK, HIDDEN),
-        waits=matrix(CHUNK, words),
-        heard=matrix(CHUNK, _staggered(padded(settings.size + interface.side))),
+        noise=matrix(CHUNK, words),
+        heard=matrix(CHUNK, staggered(padded(settings.size + interface.side))),
         row_values=matrix(1, CHUNK),
         receiver_hidden=matrix(CHUNK, HIDDEN),
         policy=matrix(CHUNK, interface.actions),
@@ -163,7 +147,7 @@ def new_backward(settings: TrainSettings, interface: Interface) -> Backward:
         policy=matrix(CHUNK, interface.actions),
         value=matrix(CHUNK, 1),
         hidden=matrix(CHUNK, HIDDEN),
-        message=matrix(CHUNK, _staggered(padded(settings.size + interface.side))),
+        message=matrix(CHUNK, staggered(padded(settings.size + interface.side))),
         sender_words_transposed=matrix(words, HIDDEN),
-        receiver_hidden_transposed=matrix(HIDDEN, _staggered(words)),
+        receiver_hidden_transposed=matrix(HIDDEN, staggered(words)),
     )

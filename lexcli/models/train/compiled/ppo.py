@@ -20,6 +20,7 @@ from lexcli.simd.routines import inlined, routine
 ROLLOUTS, PLAYED, EPOCH, LEARNT, UPDATES = range(5)
 """The clock: buffers done with; steps in this one; its epoch; rows of that epoch; Adam's steps."""
 
+_ADAM_EPSILON = 1e-5
 _ROWS_PER_STEP, _ROWS_PER_UPDATE = 2, 10  # What play and Adam cost, in rows of a minibatch.
 
 
@@ -204,6 +205,7 @@ def advance(
             moments,
             clock[UPDATES],
             settings.learning_rate,
+            _ADAM_EPSILON,
             settings.max_grad_norm,
         ):
             return False
