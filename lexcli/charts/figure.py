@@ -1,5 +1,6 @@
 """Charts as a figure file for a paper, drawn by matplotlib."""
 
+import io
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
 
+from lexcli.charts.figure_files import BLANK_SEAL, FigureSize, sealed
 from lexcli.charts.model import (
     GUIDE,
     Axis,
@@ -26,6 +28,7 @@ from lexcli.charts.model import (
 from lexcli.charts.palette import DIVERGING, REGIONS, SEQUENTIAL, series_style, value_range
 from lexcli.charts.scales import bar_spacing
 from lexcli.core.outputs import replacing
+from lexcli.core.progress import Progress, unwatched
 from lexcli.core.text import printable
 
 _STYLE: Any = {
@@ -44,13 +47,36 @@ _MOST_VECTOR_POINTS = 5000
 _MOST_NAMES = 70
 
 
-def save_figure(charts: Sequence[Chart], path: Path) -> None:
+def save_figure(
+    charts: Sequence[Chart],
+    path: Path,
+    *,
+    size: FigureSize | None = None,
+    title: str | None = None,
+    progress: Progress = unwatched,
+) -> None:
     """Save the charts as panels of one PNG, SVG or PDF, as the extension says."""
+    kind, file = path.suffix[1:].lower(), io.BytesIO()
+    metadata = {"Software" if kind == "png" else "Creator": BLANK_SEAL}
+    with matplotlib.rc_context(_STYLE):
+        figure = make_figure(charts, size=size, title=title)
+        figure.savefig(file, format=kind, dpi=200, metadata=metadata)
+    with replacing(path) as draft:
+        draft.write_bytes(sealed(file.getvalue()))
+    progress(1, 1)
+
+
+def make_figure(
+    charts: Sequence[Chart], *, size: FigureSize | None = None, title: str | None = None
+) -> Figure:
     columns = 2 if len(charts) == 4 else min(len(charts), 3)
     rows = math.ceil(len(charts) / columns)
     width, height = np.max([_inches(chart) for chart in charts], axis=0)
-    with matplotlib.rc_context(_STYLE), replacing(path) as draft:
-        figure = Figure((width * columns, height * rows), layout="constrained")
+    with matplotlib.rc_context(_STYLE):
+        wide, tall = size or (width * columns, None)
+        figure = Figure((wide, tall or height * rows), layout="constrained")
+        if title:
+            figure.suptitle(_plain(title))
         for number, chart in enumerate(charts, 1):
             axes = figure.add_subplot(rows, columns, number)
             axes.set_title(_plain(chart.title), loc="left")
@@ -60,7 +86,7 @@ def save_figure(charts: Sequence[Chart], path: Path) -> None:
                 _draw_heatmap(axes, chart)
             else:
                 _draw_region_map(axes, chart)
-        figure.savefig(draft, format=path.suffix[1:].lower(), dpi=200)
+    return figure
 
 
 def _inches(chart: Chart) -> tuple[float, float]:
