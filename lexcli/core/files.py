@@ -1,7 +1,9 @@
-"""Open users' files as text, whatever they were saved as."""
+"""Open users' files as text: Unicode, unless they name another encoding."""
 
+import codecs
 import gzip
 import io
+import json
 import os
 import shutil
 import sys
@@ -13,24 +15,12 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, TextIO
 
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.progress import notes
+from lexcli.core.wording import mention
 
 PathLike = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
-_JUDGED_BYTES = 1 << 24
-
-# With other code pages in the running, a short Windows-1252 file can be taken for one of them.
-_CANDIDATES = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-)
+_CHUNK_BYTES = 1 << 16
 
 
 class NotText(InputError):
@@ -52,16 +42,22 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
     with ExitStack() as stack:
         try:
             source = _open_bytes(path, stack)
-            encoding = encoding or _detect_encoding(source, name)
-            stream = stack.enter_context(_decode(source, encoding))
+            # This tells UTF-8, UTF-16 and UTF-32 apart by the first four bytes.
+            codec = encoding or json.detect_encoding(source.read(4))
+            source.seek(0)
+            stream = stack.enter_context(_decode(source, codec))
+        except (OSError, EOFError, zlib.error) as error:
+            raise _unreadable(error, name) from None
+        try:
             if stream.read(1) != "\ufeff":  # A named encoding leaves the byte-order mark in.
                 stream.seek(0)
-        except (OSError, EOFError, zlib.error, UnicodeError) as error:
-            raise _explain(error, name, encoding, at_start=True) from None
-        try:
             yield stream
-        except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeDecodeError) as error:
-            raise _explain(error, name, encoding, at_start=False) from None
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise _unreadable(error, name) from None
+        except (UnicodeEncodeError, UnicodeTranslateError):
+            raise
+        except UnicodeError:
+            raise _undecodable(source, name, codec) from None
 
 
 def _open_bytes(path: PathLike, stack: ExitStack) -> Any:
@@ -77,17 +73,6 @@ def _open_bytes(path: PathLike, stack: ExitStack) -> Any:
     return source
 
 
-def _detect_encoding(source: Any, name: str) -> str:
-    import chardet  # Only commands that read text pay for loading it.
-
-    head = source.read(_JUDGED_BYTES)
-    source.seek(0)
-    found = chardet.detect(head, max_bytes=_JUDGED_BYTES, include_encodings=_CANDIDATES)["encoding"]
-    if found == "Windows-1252":
-        notes.warning(f"Reading {name} as Windows-1252 (Western European); --encoding overrides.")
-    return "utf-8" if found in (None, "ascii") else str(found)
-
-
 def _decode(source: Any, encoding: str) -> TextIO:
     try:
         return io.TextIOWrapper(source, encoding)
@@ -97,12 +82,38 @@ def _decode(source: Any, encoding: str) -> TextIO:
         ) from None
 
 
-def _explain(error: Exception, name: str, encoding: str | None, at_start: bool) -> InputError:
-    if isinstance(error, UnicodeError):
-        return (NotText if at_start else InputError)(
-            f"{name} is not {encoding} text: it is binary, damaged or in another encoding. "
-            "Save it as plain UTF-8 text, or name its encoding with --encoding"
-        )
+def _unreadable(error: Exception, name: str) -> InputError:
     if isinstance(error, OSError) and error.strerror:
         return InputError(f"cannot read {name}: {error.strerror.lower()}")
     return InputError(f"{name} is not a whole gzip file ({error}); fetch or compress it again")
+
+
+def _undecodable(source: Any, name: str, codec: str) -> InputError:
+    """Read the file again to find the line at fault, and what it may have been saved as."""
+    import chardet  # Its guess is only ever advice, as no detector tells code pages apart.
+
+    source.seek(0)
+    decoder, line, all_ascii = codecs.getincrementaldecoder(codec)(), 1, True
+    evidence, failed = b"", False
+    while not failed and (chunk := source.read(_CHUNK_BYTES)):
+        evidence = chunk
+        try:
+            text = decoder.decode(chunk)
+        except UnicodeError as error:
+            good = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+            text, failed = good.decode(codec, "ignore"), True
+        line += text.count("\n") or text.count("\r")
+        all_ascii &= text.isascii()
+    likely = chardet.detect(evidence)["encoding"]
+    if likely is None:
+        return NotText(f"{name} is binary data, not text. Save it as plain UTF-8 text")
+    problem = f"{name}, line {line}: this is not {codec.removesuffix('-sig')} text"
+    if not all_ascii and codec.startswith("utf"):
+        return InputError(
+            f"{problem}, though what comes before it is. Mend the line or, if the whole file is in"
+            f" another encoding, name that with {mention('encoding')}"
+        )
+    return InputError(
+        f"{problem}. Save the file as UTF-8, or name its encoding: it may be"
+        f" {mention('encoding', likely.lower())}"
+    )

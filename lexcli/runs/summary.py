@@ -19,8 +19,8 @@ _TRACES_KEPT = 6
 class Summary:
     """Keeps only the columns that vary, and a few traces from across the sweep."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, keep_failed: bool = False) -> None:
+        self.plan, self.keep_failed = plan, keep_failed
         types = plan.column_types
         numeric = [name for name in plan.axes if types[name] is not str]
         self.swept = max(reversed(numeric), key=lambda n: len(set(plan.values[n])), default=None)
@@ -74,7 +74,7 @@ class Summary:
         if self.swept is None:
             return []
         return [
-            Trend.of(runs, self.swept, group=group)
+            Trend.of(runs, self.swept, keep_failed=self.keep_failed, group=group)
             for group, runs in split(self.runs, self.grouping)
         ]
 

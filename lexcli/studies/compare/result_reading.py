@@ -17,7 +17,7 @@ from lexcli.models.filex.settings import FilexSettings
 from lexcli.models.train.settings import MEASURES, TrainSettings
 from lexcli.runs.system import Columns
 from lexcli.runs.trend import Trend, split
-from lexcli.tables.reading import Sheet, column_key, read_sheet, without_footnotes
+from lexcli.studies.compare.old_reading import Sheet, column_key, read_sheet, without_footnotes
 
 POOL = "none"
 MOST_GROUPS = 200

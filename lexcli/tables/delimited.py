@@ -1,0 +1,126 @@
+"""Split delimited text into cells. polars reads the plain lines, and `csv` mends the rest."""
+
+import csv
+import re
+from collections import Counter
+
+import numpy as np
+import polars as pl
+
+from lexcli.core.errors import InputError
+from lexcli.core.wording import mention
+from lexcli.tables.sheet import Sheet
+
+MOST_ROWS = 5 * 10**6
+MOST_CELLS = 10**8
+LINES_JUDGED = 200
+
+_QUOTED = r'"(?:[^"]|"")*"'
+
+
+def check_size(name: str, rows: int, columns: int) -> None:
+    if rows > MOST_ROWS or rows * columns > MOST_CELLS:
+        raise InputError(f"{name} is past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells")
+
+
+def split_text(name: str, text: str, delimiter: str | None, wrapped: bool) -> Sheet:
+    """Every row that is not empty or a comment, in columns named 1, 2, 3 …
+
+    With `wrapped`, a quoted cell may run over lines. Without, a lone quotation mark is a word.
+    """
+    head = text[: 1 << 22].split("\n", LINES_JUDGED)[:LINES_JUDGED]
+    if said := re.fullmatch(r'"?sep=(.)"?', head[0]):  # Excel's way to name the delimiter.
+        delimiter, text = delimiter or said[1], text[len(head[0]) :]
+    head = [line for line in head if line.strip()]
+    head = [line for line in head if line[0] != "#"] or head
+    delimiter = delimiter or _likeliest_delimiter(head)
+    widths = Counter(_width(line, delimiter) for line in head)
+    if delimiter == " " or '"' in text or "#" in text:
+        usual = max(widths, key=lambda width: (widths[width], width), default=1)
+        text = _mended(name, text, delimiter, usual, wrapped)
+    data = text.encode()
+    try:
+        frame = _parse(name, data, delimiter, max(widths, default=1))
+    except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):  # A later line is wider.
+        widest = max(line.count(delimiter) for line in text.split("\n")) + 1
+        frame = _parse(name, data, delimiter, widest)
+    if any(space in text for space in " \t\xa0" if space != delimiter) or '""' in text:
+        frame = frame.select(pl.all().str.strip_chars().replace("", None))
+    filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy()
+    return Sheet(name, frame.to_dict(), np.arange(1, len(frame) + 1), delimiter).take(filled)
+
+
+def _parse(name: str, data: bytes, delimiter: str, width: int) -> pl.DataFrame:
+    """A row for each line, empty lines too."""
+    check_size(name, data.count(b"\n") - LINES_JUDGED, width)
+    return pl.read_csv(
+        data,
+        has_header=False,
+        separator=delimiter,
+        schema={str(place + 1): pl.String for place in range(width)},
+        missing_columns="insert",
+    )
+
+
+def _width(line: str, delimiter: str) -> int:
+    bare = re.sub(_QUOTED, "_", line)
+    return len(bare.split(None if delimiter == " " else delimiter))
+
+
+def _likeliest_delimiter(head: list[str]) -> str:
+    """The one that splits most lines alike. Decimal commas can do that too, so they come last."""
+
+    def agreement(delimiter: str) -> int:
+        widths = Counter(_width(line, delimiter) for line in head)
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    best = max("\t;|,", key=agreement)
+    if 2 * sum(best in line for line in head) <= len(head) and agreement(" ") > agreement(best):
+        return " "
+    return best
+
+
+def _mended(name: str, text: str, delimiter: str, width: int, wrapped: bool) -> str:
+    """The text with comments blanked and odd quotes made plain. Each row keeps its line."""
+    lines = pl.Series([text]).str.split("\n").explode()
+    if delimiter == " ":
+        lines = lines.str.strip_chars().str.replace_all(r"[ \t]+", " ")
+    cell = f'(?:{_QUOTED}|[^"{delimiter}]*)'
+    odd = ~lines.str.contains(f"^{cell}(?:[{delimiter}]{cell})*$") | lines.str.starts_with("#")
+    if not odd.any() and delimiter != " ":
+        return text
+    listed, done = lines.to_list(), 0
+    for place in odd.arg_true():
+        if place < done:
+            continue
+        line = listed[place]
+        if _is_comment(line, delimiter, width):
+            listed[place] = ""
+            continue
+        rest = (listed[each] for each in range(place, len(listed) if wrapped else place + 1))
+        if delimiter != " ":  # Spaces around a quoted cell are not part of it.
+            rest = (re.sub(f'" +(?=[{delimiter}]|$)', '"', each) + "\n" for each in rest)
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            if wrapped:
+                raise InputError(
+                    f"{name}, line {place + 1}: {error}; look for a stray quote, or name the"
+                    f" delimiter with {mention('delimiter')}"
+                ) from None
+            cells = line.split(delimiter)
+        done = place + reader.line_num
+        mended = delimiter.join(
+            '"' + cell.replace('"', '""').replace("\n", " ") + '"' for cell in cells
+        )
+        listed[place:done] = [mended] + [""] * (done - place - 1)
+    return "\n".join(listed)
+
+
+def _is_comment(line: str, delimiter: str, width: int) -> bool:
+    """A row may start with # too, as with #hashtag or #N/A, but then it is as wide as the rest."""
+    if not line.startswith("#"):
+        return False
+    is_prose = delimiter != " " and re.match(f"#+(?: +[^ {delimiter}]|[{{])", line)
+    return bool(is_prose) or _width(line, delimiter) != width or width == 1
