@@ -3,6 +3,7 @@
 The nth output is `scramble(start + n * GOLDEN)`, so a loop can also compute many at once.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -38,3 +39,10 @@ def uniform(generator: Bits) -> float:
 def below(generator: Bits, count: int) -> int:
     """A draw from 0 … count − 1."""
     return int(uniform(generator) * count)
+
+
+@step
+def normal(generator: Bits) -> float:
+    """A standard normal draw, by the Box–Muller transform."""
+    radius = math.sqrt(-2 * math.log(1 - uniform(generator)))
+    return radius * math.cos(2 * math.pi * uniform(generator))

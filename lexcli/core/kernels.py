@@ -1,62 +1,76 @@
-"""Compile numba kernels with a cache that is never stale and never needs a writable install."""
+"""Compile functions with numba. All use of numba's internals is here: check it at each upgrade."""
 
-import os
-import re
-import threading
+import pickle
+import sys
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
-from hashlib import blake2b
-from pathlib import Path
-from tempfile import TemporaryFile
+from functools import partial
 from typing import Any, TypeVar, overload
 
 import numba
-import numba.np.linalg
-import platformdirs
-from numba.core import event
+import numba.cpython.hashing  # It defines symbols that cached code may need.
+from numba import types
+from numba.core import caching, compiler, registry, serialize
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic
 
-from lexcli.core.progress import notes
+from lexcli.core import compile_cache
+from lexcli.core.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parent.parent
-_IMPORT = re.compile(rb"^from (lexcli[\w.]*) import \(?\s*([\w, ]+)", re.MULTILINE)
-_declaring = threading.Lock()
+if numba.config.DISABLE_JIT:
+    raise InputError("lexcli's kernels run only when compiled: unset NUMBA_DISABLE_JIT")
 
-# numba spends 0.15 s of every start importing scipy.linalg, only to see that scipy is installed.
-# We require scipy, and numba imports it again if a function does call BLAS.
-numba.np.linalg.ensure_blas = lambda: None
+_PROCESSOR = registry.cpu_target.target_context.codegen().magic_tuple()
+_OPTIONS = numba.config.BOUNDSCHECK, numba.config.OPT
+_MACHINE = repr((_PROCESSOR, numba.__version__, sys.implementation.cache_tag, _OPTIONS))
+
+HAS_AVX512 = "+avx512f" in _PROCESSOR[2]
+
+
+class _Cache(caching.NullCache):  # type: ignore[misc]
+    """A file for each signature. numba's own cache has an index, which processes race to write."""
+
+    def __init__(self, function: Any, folder: str) -> None:
+        self._function, self._folder = function, folder
+
+    def _name(self, signature: Any) -> str:
+        closure = [serialize.dumps(cell.cell_contents) for cell in self._function.__closure__ or ()]
+        key = self._function.__code__.co_firstlineno, str(signature), closure
+        return f"{self._function.__name__}-{compile_cache.digest(key)}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        content = compile_cache.read(self._folder, self._name(signature))
+        if content is None:
+            compile_cache.prepare()
+            return None
+        # numba would also import all that it can compile, and scipy.linalg: half of a start.
+        rtsys.initialize(context)
+        return compiler.CompileResult._rebuild(context, *pickle.loads(content))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not (result.lifted or result.library.has_dynamic_globals):  # These hold addresses.
+            content = serialize.dumps(result._reduce())
+            compile_cache.write(self._folder, self._name(signature), content)
 
 
 @overload
 def kernel(function: Function, /) -> Function: ...
 @overload
-def kernel(**options: Any) -> Callable[[Function], Function]: ...
-def kernel(function: Any = None, /, **options: Any) -> Any:
+def kernel(*, allocates: bool = True, **options: Any) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, *, allocates: bool = True, **options: Any) -> Any:
     """Compile a function that Python calls: cached, and free of the GIL so threads run it at once.
 
-    It may call the `step`s of any module that its own imports. Options go to `numba.njit`.
+    It may call the `step`s of any module that its own imports. One that `allocates` no arrays need
+    not count references to them. Other options go to `numba.njit`.
     """
     if function is None:
-        return lambda function: kernel(function, **options)
-    folder = _cache_folder(function.__module__)
-    with _declaring:
-        # numba reads this while decorating; the user's own functions keep their setting.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-        try:
-            decorate = numba.njit(cache=bool(folder), nogil=True, error_model="numpy", **options)
-            compiled = decorate(function)
-        finally:
-            numba.config.CACHE_DIR = theirs
-    compiled._cache.save_overload = partial(_try_saving, compiled._cache.save_overload)
+        return partial(kernel, allocates=allocates, **options)
+    options = {"_nrt": allocates, "nogil": True, "error_model": "numpy"} | options
+    compiled = numba.njit(**options)(function)
+    if folder := compile_cache.folder_name(function.__module__, _MACHINE):
+        compiled._cache = _Cache(function, folder)
     return compiled
-
-
-def _try_saving(save: Callable[..., None], *compiled: Any) -> None:
-    """A full disk or quota costs only the cache. numba would fail the run."""
-    with suppress(OSError):
-        save(*compiled)
 
 
 @overload
@@ -69,60 +83,55 @@ def step(function: Any = None, /, **options: Any) -> Any:
     return decorate if function is None else decorate(function)
 
 
-@cache
-def _source(module: str) -> tuple[bytes, list[str]]:
-    """A module's text, and the modules of lexcli that it may import."""
-    try:
-        text = _PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py").read_bytes()
-    except OSError:
-        return b"", []
-    found = [(home.decode(), names.decode().split(",")) for home, names in _IMPORT.findall(text)]
-    members = [
-        f"{home}.{name.strip()}" for home, names in found for name in names if name.islower()
-    ]
-    return text, [home for home, _ in found] + members
-
-
-@cache
-def _cache_folder(module: str) -> str:
-    """A writable folder named for every source that a module's kernels can contain.
-
-    numba itself notices changes only in a kernel's own file.
-    """
-    digest, reached = blake2b(digest_size=8), [module]
-    for name in reached:
-        text, imported = _source(name)
-        digest.update(text)
-        reached += [each for each in dict.fromkeys(imported) if each not in reached]
-    preferred = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("lexcli")
-    for root in (Path(preferred), _PACKAGE / "__pycache__"):
-        folder = root / f"{module}-{digest.hexdigest()}"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return str(folder)
-    return ""
-
-
-@cache
-def _announce(cached: bool) -> None:
-    notes.info(
-        "Compiling for this machine; later runs start at once."
-        if cached
-        else "Compiling. No cache folder is writable: set NUMBA_CACHE_DIR to compile only once."
+def routine(function: Function, inline: bool = False) -> Function:
+    """A step that allocates nothing and that only kernels call, so it is quick to compile."""
+    # Left unsaid, `forceinline` would follow the first caller's.
+    compiled: Any = step(_nrt=False, no_cpython_wrapper=True, forceinline=inline)(function)
+    find_version = compiled.get_call_template
+    # numba would otherwise compile another version for each constant that is passed in.
+    compiled.get_call_template = lambda given, named: find_version(
+        tuple(map(types.unliteral, given)), named
     )
+    declared: Function = compiled
+    return declared
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    def on_start(self, compilation: Any) -> None:
-        package, _, rest = compilation.data["dispatcher"].py_func.__module__.partition(".")
-        if package == "lexcli" and not rest.startswith("core"):
-            _announce(bool(_cache_folder(f"{package}.{rest}")))
-
-    def on_end(self, compilation: Any) -> None:
-        pass
+def inlined(function: Function) -> Function:
+    """A routine that is too short to be worth a call."""
+    return routine(function, inline=True)
 
 
-event.register("numba:compile", _Announcer())
+class _Pointer(registry.CPUDispatcher):  # type: ignore[misc]
+    _numba_type_ = None
+
+
+def pointer(function: Function, signature: str, **options: Any) -> Function:
+    """A kernel, compiled now, that other kernels can take as an argument.
+
+    They know it by its signature alone, so one cached version of them serves every such function.
+    """
+    compiled: Any = kernel(**options)(getattr(function, "py_func", function))
+    compiled.compile(signature)
+    compiled.disable_compile()
+    compiled.__class__ = _Pointer
+    compiled._numba_type_ = types.FunctionType(compiled.nopython_signatures[0])
+    declared: Function = compiled
+    return declared
+
+
+def _call_python(typing: Any, address: Any) -> Any:
+    """In a kernel, call the Python function with this `id`. What it raises, the kernel raises."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
+        python = context.get_python_api(builder)
+        lock = python.gil_ensure()
+        result = python.call_function_objargs(builder.inttoptr(given[0], python.pyobj), ())
+        python.decref(result)
+        python.gil_release(lock)
+        with builder.if_then(builder.icmp_unsigned("==", result, result.type(None)), likely=False):
+            context.call_conv.return_exc(builder)
+
+    return types.void(types.intp), generate
+
+
+call_python: Callable[[int], None] = intrinsic(_call_python)

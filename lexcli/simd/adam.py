@@ -3,8 +3,8 @@
 import math
 
 from lexcli.core.arrays import Singles
+from lexcli.core.kernels import routine
 from lexcli.simd.lanes import LANES, broadcast, flush, load, reduce_sum, sqrt, store
-from lexcli.simd.routines import routine
 
 FIRST, SECOND = 0, 1
 """The rows of `moments`."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from lexcli.core.arrays import Bits, Singles
 from lexcli.core.generator import next_bits
+from lexcli.core.kernels import inlined, routine
 from lexcli.simd.lanes import (
     LANES,
     lane_numbers,
@@ -21,7 +22,6 @@ from lexcli.simd.lanes import (
     store,
     to_floats,
 )
-from lexcli.simd.routines import inlined, routine
 
 LOG2_E = math.log2(math.e)
 

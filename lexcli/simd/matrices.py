@@ -10,9 +10,9 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from numba.core.registry import cpu_target
 
 from lexcli.core.arrays import Singles
+from lexcli.core.kernels import HAS_AVX512, inlined, routine
 from lexcli.simd.functions import tanh
 from lexcli.simd.lanes import (
     BLOCK,
@@ -24,12 +24,9 @@ from lexcli.simd.lanes import (
     store,
     transpose_block,
 )
-from lexcli.simd.routines import inlined, routine
 
 PLAIN, BIASED, TRANSPOSED_ADD = 0, 1, 2
 """What `multiply` does: out = left @ right; that plus right's biases; out += leftᵀ @ right."""
-
-_HAS_AVX512 = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
 
 
 def matrix(rows: int, columns: int) -> Singles:
@@ -101,7 +98,7 @@ def multiply(
     fours = 0 if rows < 4 else (0, 0, 2, 0, 1, 1)[rows % 6]
     sixes_end = (rows - 4 * fours) // 6 * 6
     fours_end = sixes_end + 4 * fours
-    wide_end = columns // (2 * LANES) * 2 * LANES if _HAS_AVX512 and rows % 8 == 0 else 0
+    wide_end = columns // (2 * LANES) * 2 * LANES if HAS_AVX512 and rows % 8 == 0 else 0
     for column in range(0, wide_end, 2 * LANES):
         beside = column + LANES
         for row in range(0, rows, 8):

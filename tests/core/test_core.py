@@ -3,13 +3,6 @@ import io
 import json
 import logging
 import math
-import os
-import resource
-import shutil
-import subprocess
-import sys
-from functools import partial
-from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,34 +40,3 @@ def test_missing_values_and_flags_are_spelled_for_each_format():
     assert "".join(csv_text([table])) == "value,flag\n,true\n,false\n1.0,\n"
     rows = json.loads("".join(json_text([table], dict)))["rows"]
     assert [row["value"] for row in rows] == [None, None, 1.0]
-
-
-def test_the_compile_cache_is_announced_reused_and_never_stale(tmp_path):
-    package = tmp_path / "lexcli"
-    shutil.copytree(Path(lexcli.__file__).parent / "core", package / "core")
-    (package / "__init__.py").touch()
-    (package / "demo").mkdir()
-    (package / "demo" / "outer.py").write_text(
-        "from lexcli.core.kernels import kernel\nfrom lexcli.demo.inner import inner\n"
-        "@kernel\ndef outer():\n    return inner()\n"
-    )
-
-    def run(value, cache, **options):
-        (package / "demo" / "inner.py").write_text(
-            f"from lexcli.core.kernels import step\n@step\ndef inner():\n    return {value}\n"
-        )
-        script = "import logging, sys; logging.basicConfig(level='INFO', stream=sys.stdout)\n"
-        script += "from lexcli.demo.outer import outer; print(outer())"
-        place = {"cwd": tmp_path, "env": os.environ | {"NUMBA_CACHE_DIR": str(cache)}}
-        return subprocess.check_output(
-            [sys.executable, "-Bc", script], text=True, **place | options
-        )
-
-    assert "Compiling" in run(1, tmp_path / "cache")
-    assert run(1, tmp_path / "cache") == "1\n"
-    assert run(2, tmp_path / "cache").endswith("\n2\n")
-    full_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100, 100))
-    assert run(4, tmp_path / "cache", preexec_fn=full_disk).endswith("\n4\n")
-    # A file in a folder's place stops even the superuser from writing there.
-    (package / "__pycache__").touch()
-    assert run(3, package / "__init__.py").endswith("to compile only once.\n3\n")

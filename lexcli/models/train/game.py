@@ -4,21 +4,18 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NamedTuple
-
-from numba import types
+from typing import NamedTuple
 
 from lexcli.core.arrays import Bits, Floats, Integers, Singles
 from lexcli.core.generator import uniform
-from lexcli.core.kernels import step
+from lexcli.core.kernels import pointer, step
 from lexcli.models.train.settings import TrainSettings
 
 PLAYING, WON, LOST, ENDED = range(4)
 """How an episode stands after a step. ENDED is for games that do not say what winning is."""
 
-_STATE, _VECTOR = types.float64[::1], types.float32[::1]
-_RESET = types.void(_STATE, _VECTOR, types.uint64[::1])
-_STEP = types.Tuple((types.float64, types.int64))(_STATE, _VECTOR, _VECTOR)
+_RESET = "void(float64[::1], float32[::1], uint64[::1])"
+_STEP = "Tuple((float64, int64))(float64[::1], float32[::1], float32[::1])"
 
 
 class Interface(NamedTuple):
@@ -54,23 +51,13 @@ class Game:
     """The class of each observation, where the sender has classes to name."""
 
     def __post_init__(self) -> None:
-        # Before any call can have numba infer other types, which a function pointer would misread.
-        rules: list[tuple[Any, Any]] = [(self.reset, _RESET), (self.step, _STEP)]
-        for rule, signature in rules:
-            rule.compile(signature)
-            rule.disable_compile()
+        object.__setattr__(self, "reset", pointer(self.reset, _RESET))
+        object.__setattr__(self, "step", pointer(self.step, _STEP))
 
 
 def built_in(name: str) -> Game:
     game: Game = import_module(f"lexcli.models.train.games.{name}").GAME
     return game
-
-
-@step
-def normal(generator: Bits) -> float:
-    """A standard normal draw, by the Box–Muller transform."""
-    radius = math.sqrt(-2 * math.log(1 - uniform(generator)))
-    return radius * math.cos(2 * math.pi * uniform(generator))
 
 
 @step

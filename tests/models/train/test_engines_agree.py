@@ -15,7 +15,6 @@ from lexcli.core.generator import GOLDEN
 from lexcli.models.train.compiled import ppo
 from lexcli.models.train.compiled.engine import new_learner
 from lexcli.models.train.compiled.layout import CHUNK, named_views
-from lexcli.models.train.compiled.rules import pointers
 from lexcli.models.train.game import built_in
 from lexcli.models.train.sb3.engine import new_model, open_game
 from lexcli.models.train.settings import GAMES, TrainSettings
@@ -44,7 +43,7 @@ class Pair:
         self.settings = TrainSettings.of({"buffer_size": 87, "epochs": 2} | given)
         self.game = built_in(self.settings.game)
         self.learner = new_learner(self.settings, seed=5)
-        assert ppo.advance(self.learner, *pointers(self.game), 3, 10**6)
+        assert ppo.advance(self.learner, self.game.reset, self.game.step, 3, 10**6)
         self.learner.moments[:] = self.learner.clock[ppo.UPDATES] = 0
         self.model = new_model(self.settings, *open_game(self.settings), seed=5)
         self.theirs = self.model.policy.named_weights()
@@ -61,7 +60,7 @@ class Pair:
             self.theirs[name].data.copy_(torch.from_numpy(values))
 
     def move(self):
-        assert ppo.advance(self.learner, *pointers(self.game), 10**6, 1)
+        assert ppo.advance(self.learner, self.game.reset, self.game.step, 10**6, 1)
 
     def note_noise(self, state, rows):
         """Note the noise of a forward pass that began with the generator in this state."""

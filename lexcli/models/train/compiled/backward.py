@@ -4,6 +4,7 @@ A minibatch is `begin_gradient`, `propagate` after each chunk's forward pass, th
 """
 
 from lexcli.core.arrays import Singles
+from lexcli.core.kernels import routine
 from lexcli.models.train.agents import HIDDEN
 from lexcli.models.train.compiled.layout import Backward, Network
 from lexcli.simd.lanes import LANES, broadcast, load, load_broadcast, store
@@ -17,7 +18,6 @@ from lexcli.simd.matrices import (
     tanh_layer_backward,
     transpose,
 )
-from lexcli.simd.routines import routine
 
 
 @routine

@@ -18,7 +18,6 @@ from lexcli.models.train.compiled.ppo import (
     Learner,
     advance,
 )
-from lexcli.models.train.compiled.rules import pointers
 from lexcli.models.train.game import built_in
 from lexcli.models.train.settings import TrainSettings
 from lexcli.simd.matrices import matrix
@@ -71,7 +70,7 @@ def learn(
     views = named_views(learner.network.weights, settings, game.interface)
     for stop in stops:
         while clock[ROLLOUTS] < stop:
-            finite = advance(learner, *pointers(game), stop, effort)
+            finite = advance(learner, game.reset, game.step, stop, effort)
             steps = int(clock[ROLLOUTS] * capacity + clock[PLAYED])
             if not finite:
                 raise Diverged(steps)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lexcli.core.arrays import Bits, Integers, Singles
-from lexcli.core.kernels import kernel
+from lexcli.core.kernels import inlined, kernel, routine
 from lexcli.models.train.agents import HIDDEN
 from lexcli.models.train.compiled.layout import CHUNK, Network
 from lexcli.simd.functions import LOG2_E, draw_gumbel, exp2
@@ -20,7 +20,6 @@ from lexcli.simd.lanes import (
     store,
 )
 from lexcli.simd.matrices import BIASED, apply_head, apply_tanh_layer, clear, dot, multiply
-from lexcli.simd.routines import inlined, routine
 
 # A word this many bits less likely than the likeliest gets exactly 0. That is far below float32's
 # precision, and keeps out subnormal numbers, which are a hundred times slower on some processors.
@@ -126,7 +125,7 @@ def forward(network: Network, rows: int, generator: Bits) -> None:
         _log_softmax(network.policy, rows)
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def respond(
     network: Network,
     observations: Singles,

@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from lexcli.core.arrays import Bits, Singles
-from lexcli.core.generator import uniform
+from lexcli.core.generator import normal, uniform
+from lexcli.core.kernels import inlined
 from lexcli.models.train.compiled.layout import Backward, Network
-from lexcli.models.train.game import normal
-from lexcli.simd.routines import inlined
 
 _LOG_ROOT_TWO_PI = np.float32(0.5 * math.log(2 * math.pi))
 _HALF = np.float32(0.5)

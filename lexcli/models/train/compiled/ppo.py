@@ -8,14 +8,13 @@ import numpy as np
 
 from lexcli.core.arrays import Bits, Booleans, Floats, Integers, Singles
 from lexcli.core.generator import below
-from lexcli.core.kernels import kernel
+from lexcli.core.kernels import inlined, kernel, routine
 from lexcli.models.train.compiled.backward import begin_gradient, end_gradient, propagate
 from lexcli.models.train.compiled.forward import forward, refresh
 from lexcli.models.train.compiled.layout import CHUNK, Backward, Network
 from lexcli.models.train.compiled.policy import log_probability, policy_backward, sample
 from lexcli.models.train.game import PLAYING
 from lexcli.simd.adam import adam_step
-from lexcli.simd.routines import inlined, routine
 
 ROLLOUTS, PLAYED, EPOCH, LEARNT, UPDATES = range(5)
 """The clock: buffers done with; steps in this one; its epoch; rows of that epoch; Adam's steps."""
@@ -152,7 +151,7 @@ def _learn(learner: Learner, first: int, end: int) -> float:
     return loss * share
 
 
-@kernel(_nrt=False)
+@kernel(allocates=False)
 def advance(
     learner: Learner,
     reset: Callable[[Floats, Singles, Bits], None],

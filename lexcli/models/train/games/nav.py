@@ -3,7 +3,6 @@
 import math
 
 from lexcli.core.arrays import Bits, Floats, Singles
-from lexcli.core.kernels import kernel
 from lexcli.models.train.game import LOST, PLAYING, WON, Game, Interface, point_in_ring
 from lexcli.models.train.settings import TrainSettings
 
@@ -15,14 +14,12 @@ def initial_state(settings: TrainSettings) -> list[float]:
     return [0, 0, 0, settings.world_radius, settings.goal_radius, settings.reward == "shaped"]
 
 
-@kernel
 def reset(state: Floats, observation: Singles, generator: Bits) -> None:
     x, y = point_in_ring(state[GOAL_RADIUS], state[WORLD_RADIUS], generator)
     state[X], state[Y], state[STEPS] = x, y, 0
     observation[0], observation[1] = x / state[WORLD_RADIUS], y / state[WORLD_RADIUS]
 
 
-@kernel
 def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, int]:
     before = math.sqrt(state[X] ** 2 + state[Y] ** 2)
     length = max(1.0, math.sqrt(action[0] ** 2 + action[1] ** 2))

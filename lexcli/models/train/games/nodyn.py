@@ -1,16 +1,13 @@
 """No dynamics: every action earns 1, so whatever the lexicon does comes from training alone."""
 
 from lexcli.core.arrays import Bits, Floats, Singles
-from lexcli.core.kernels import kernel
 from lexcli.models.train.game import WON, Game, Interface, point_in_ring
 
 
-@kernel
 def reset(state: Floats, observation: Singles, generator: Bits) -> None:
     observation[0], observation[1] = point_in_ring(0.0, 1.0, generator)
 
 
-@kernel
 def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, int]:
     return 1.0, WON
 

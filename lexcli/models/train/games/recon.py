@@ -4,19 +4,16 @@ import math
 
 from lexcli.core.arrays import Bits, Floats, Singles
 from lexcli.core.generator import uniform
-from lexcli.core.kernels import kernel
 from lexcli.models.train.game import LOST, WON, Game, Interface
 
 TOLERANCE = 0.25  # An answer this close counts as a success. The reward does not use it.
 
 
-@kernel
 def reset(state: Floats, observation: Singles, generator: Bits) -> None:
     sign = 1 if uniform(generator) < 0.5 else -1
     observation[0] = sign * math.sqrt(uniform(generator))
 
 
-@kernel
 def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, int]:
     error = abs(float(action[0]) - float(observation[0]))
     return -error, WON if error <= TOLERANCE else LOST

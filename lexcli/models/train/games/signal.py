@@ -3,9 +3,8 @@
 import numpy as np
 
 from lexcli.core.arrays import Bits, Floats, Integers, Singles
-from lexcli.core.generator import below
-from lexcli.core.kernels import kernel
-from lexcli.models.train.game import LOST, WON, Game, Interface, normal
+from lexcli.core.generator import below, normal
+from lexcli.models.train.game import LOST, WON, Game, Interface
 
 FEATURES = 5
 CLASSES = 2**FEATURES
@@ -13,7 +12,6 @@ MEAN = 3.0  # Each bit of an object's class puts one feature's mean at plus or m
 TARGET = 0
 
 
-@kernel
 def reset(state: Floats, observation: Singles, generator: Bits) -> None:
     first = below(generator, CLASSES)
     second = (first + 1 + below(generator, CLASSES - 1)) % CLASSES
@@ -25,7 +23,6 @@ def reset(state: Floats, observation: Singles, generator: Bits) -> None:
         observation[feature] = observation[(1 + target) * FEATURES + feature]
 
 
-@kernel
 def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, int]:
     return (1.0, WON) if action[0] == state[TARGET] else (0.0, LOST)
 
