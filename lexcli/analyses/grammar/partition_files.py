@@ -13,15 +13,16 @@ import numpy as np
 from lexcli.analyses.grammar.partitions import members, renumbered
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.files import PathLike, describe, open_text
+from lexcli.core.files import PathLike
 from lexcli.core.outputs import write_text
 from lexcli.core.progress import notes
-from lexcli.core.text import escape_cell, printable, unescape_cell
+from lexcli.core.text import escape_cell, printable
 from lexcli.corpus.series import Corpus
+from lexcli.tables.settings import TableSettings
 
-LONGEST_LINE = 10_000
-MOST_LINES = 10**6
 NAMED_MEMBERS = 4
+_HEADER = ["symbol", "class"]
+_ROWS_ABOVE_HEADER = 10
 _CLOSED_SETS = ("penn", "upos")
 
 Partition = PathLike | Mapping[str, object] | Iterable[Iterable[str]]
@@ -37,46 +38,29 @@ class Assignment:
     place: str
 
 
-def read_partition(partition: Partition) -> list[Assignment]:
+def read_partition(partition: Partition, settings: TableSettings | None = None) -> list[Assignment]:
     if isinstance(partition, str | os.PathLike):
-        return list(_read_file(partition))
+        return list(_read_file(partition, settings))
     if isinstance(partition, Mapping):
         return [Assignment(str(s), str(name), "partition") for s, name in partition.items()]
     groups = [[group] if isinstance(group, str) else list(map(str, group)) for group in partition]
     return [Assignment(s, _name(group), "partition") for group in groups for s in group]
 
 
-def _read_file(path: PathLike) -> Iterator[Assignment]:
-    header = ["symbol", "class"]
-    with open_text(path) as file:
-        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
-            place = f"{describe(path)}, line {number}"
-            if len(line) > LONGEST_LINE or number > MOST_LINES:
-                raise InputError(
-                    f"{place}: a partition file has up to {MOST_LINES:,} lines of "
-                    f"{LONGEST_LINE:,} characters; is this the right file?"
-                )
-            cells = [_unquote(cell) for cell in line.rstrip().split("\t")]
-            if not any(cells) or (len(cells) == 1 and line.startswith("#") and len(cells[0]) > 1):
-                continue
-            if {"symbol", "class"} <= set(titles := [cell.lower() for cell in cells]):
-                header = titles
-                continue
-            row = dict(zip(header, cells, strict=False))
-            if len(cells) > len(header) or not (row.get("symbol") and row.get("class")):
-                raise InputError(
-                    f"{place}: expected a symbol, a tab and its class, not {line.strip()[:60]!r}; "
-                    "save the file as two columns separated by a tab"
-                )
-            yield Assignment(row["symbol"], unicodedata.normalize("NFC", row["class"]), place)
+def _read_file(path: PathLike, settings: TableSettings | None) -> Iterator[Assignment]:
+    from lexcli.tables.reading import read_sheet  # Only a file needs polars.
 
-
-def _unquote(cell: str) -> str:
-    """A cell without a spreadsheet's quotes. A lone quotation mark is a symbol like any other."""
-    cell = cell.strip()
-    if len(cell) > 1 and cell[0] == cell[-1] == '"':
-        cell = next(csv.reader([cell], csv.excel_tab))[0]
-    return unescape_cell(cell)
+    sheet = read_sheet(path, settings, header=False)
+    for row in range(min(len(sheet), _ROWS_ABOVE_HEADER)):
+        if set(_HEADER) <= set(map(str.lower, sheet.row(row))):
+            sheet = sheet.under_header(row)
+            break
+    columns = _HEADER if set(_HEADER) <= set(sheet.columns) else sheet.narrowed(2).columns
+    for row, cells in enumerate(zip(*map(sheet.texts, columns), strict=True)):
+        if len(cells) < 2 or not all(cells):
+            found = " ".join(cells).strip()[:60]
+            raise sheet.error(row, f"expected a symbol, a tab and its class, not {found!r}")
+        yield Assignment(cells[0], unicodedata.normalize("NFC", cells[1]), sheet.place(row))
 
 
 def apply_partition(

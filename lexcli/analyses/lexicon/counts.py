@@ -1,144 +1,189 @@
-"""Read a table of word counts."""
+"""Read a frequency list: which column holds the words, and which their counts."""
 
-import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
-from itertools import chain, islice
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-from lexcli.core.errors import InputError
-from lexcli.core.files import describe
-from lexcli.core.text import unescape_cell
-from lexcli.corpus.blocks import read_blocks
+import numpy as np
+
+from lexcli.core.errors import InputError, SettingError
+from lexcli.core.wording import mention
 from lexcli.corpus.coding import WORD_LIMIT
+from lexcli.tables.settings import TableSettings
+
+if TYPE_CHECKING:
+    from lexcli.tables.sheet import Sheet
 
 TOKEN_LIMIT = 10**15
 
-Cells = tuple[int, list[str]]
-
 _COUNT_NAMES = ("count", "counts", "frequency", "freq", "occurrences", "n")
 _WORD_NAMES = ("word", "words", "token", "type", "symbol", "form", "term", "lemma")
+_TOTALS = ("", "total", "sum", "grand total")
 _ROWS_TO_JUDGE = 30
+_LEAST_RANKS = 5
 _WHOLE = re.compile(r"(\d{1,16})([.,]0{1,2}|[.,]0{4,})?")
 _SCIENTIFIC = re.compile(r"\d\.?(\d{0,30})([eE])\+(\d\d)")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(([\s'])\d{3}(\2\d{3})*|([.,])\d{3}(\4\d{3})+)")
-_NUMERIC = re.compile(r"[-+]?\d[\d\s.,'%]*([eE][-+]?\d+)?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(([\s'’])\d{3}(\2\d{3})*|([.,])\d{3}(\4\d{3})+)")
+_EITHER_WAY = re.compile(r"([1-9]\d{0,2})([.,])(\d{3})")
 
 
-def read_counts(path: str, encoding: str | None, advance: Callable[[int], None]) -> Counter[str]:
-    """Each word's count, from a column of words and a column of counts. Repeats are added up."""
-    name = describe(path)
-    with closing(read_blocks(path, encoding, advance)) as blocks:
-        lines = (line for block in blocks for line in block.text.split("\n")[:-1])
-        delimiter, rows = _rows(lines, name)
-        head = list(islice(rows, _ROWS_TO_JUDGE))
-        first, word_column, count_column = _find_columns(head, name)
-        counts: Counter[str] = Counter()
-        width = max(word_column + 1, count_column + 1, len(head[max(first - 1, 0)][1]))
-        word, count, unnamed = "", 0, 0
-        for line, cells in chain(head[first:], rows):
-            try:
-                if len(cells) <= max(word_column, count_column) or any(cells[width:]):
-                    raise ValueError(
-                        f"the table has {width} columns, but this row has {len(cells)}"
-                    )
-                if len(counts) > WORD_LIMIT:
-                    raise ValueError(f"over the limit of {WORD_LIMIT:,} distinct words")
-                word = unicodedata.normalize("NFC", unescape_cell(cells[word_column]))
-                count = _count(cells[count_column], delimiter)
-            except ValueError as problem:
-                raise InputError(f"{name}, line {line}: {problem}. Mend or remove it") from None
-            counts[word] += count
-            unnamed = unnamed or (0 if word else line)
-    if (
-        word.lower().rstrip(":") in ("", "total", "sum", "grand total")
-        and counts.total() == 2 * count
-    ):
-        counts[word] -= count  # The last row is a spreadsheet's total.
-    if counts[""]:
-        raise InputError(f"{name}, line {unnamed}: a count has no word. Mend or remove it")
-    if counts.total() > TOKEN_LIMIT:
-        raise InputError(f"{name} is over the limit of {TOKEN_LIMIT:.0e} tokens. Check its counts")
-    return +counts
+class WordCounts(Counter[str]):
+    spelled = True
+    """False where the list has counts alone, and each word is the number of its row."""
 
 
-def _rows(lines: Iterator[str], name: str) -> tuple[str, Iterator[Cells]]:
-    """The delimiter, and the rows that are not blank with their line numbers."""
-    head = list(islice(lines, 10 * _ROWS_TO_JUDGE))
-    delimiter = next(
-        (mark for mark in "\t;,|" if 2 * sum(mark in line for line in head) > sum(map(bool, head))),
-        " ",
-    )
+def read_counts(path: str, settings: Any, advance: Callable[[int], None]) -> WordCounts:
+    """Each word's count. Repeats are added up."""
+    from lexcli.tables.reading import read_sheet  # Corpora need no polars.
 
-    def split() -> Iterator[Cells]:
-        for number, line in enumerate(chain(head, lines), 1):
-            cells = line.split(None if delimiter == " " else delimiter)
-            if '"' in line and delimiter != " ":
-                with suppress(csv.Error):  # Then the quotation mark is itself a word.
-                    cells = next(
-                        csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True)
-                    )
-            if any(cells := [cell.strip() for cell in cells]):
-                yield number, cells
-
-    return delimiter, split()
-
-
-def _find_columns(head: list[Cells], name: str) -> tuple[int, int, int]:
-    """The first row of data, the column of words and the column of counts."""
-    rows = [cells for _, cells in head]
-    for place, cells in enumerate(rows[:-1]):
-        titles = [cell.lower() for cell in cells]
-        words, counts = (
-            [titles.index(n) for n in names if n in titles] for names in (_WORD_NAMES, _COUNT_NAMES)
+    if not isinstance(settings, TableSettings):
+        settings = TableSettings(encoding=settings)
+    named = {n: getattr(settings, n, None) for n in ("word_column", "count_column")}
+    sheet = read_sheet(path, settings, header=False)
+    advance(0)
+    word, count, sheet = _find_columns(sheet, **named)
+    counts = _counts(sheet, count)
+    words = sheet.texts(word) if word else list(map(str, range(1, len(counts) + 1)))
+    if words[-1].lower().rstrip(":") in _TOTALS and 2 * counts[-1] == sum(counts):
+        raise sheet.error(
+            len(sheet) - 1,
+            "this count is the sum of the others. Remove the row if it is a total, or move it up if"
+            " it is a word",
         )
-        if words and counts:
-            return place + 1, words[0], counts[0]
+    totals = WordCounts()
+    totals.spelled = word is not None
+    for row, (spelling, number) in enumerate(zip(words, counts, strict=True)):
+        if number and not spelling:
+            raise sheet.error(row, "a count has no word. Mend or remove it")
+        if number:
+            spelling = unicodedata.normalize("NFC", spelling)
+            totals[spelling] = totals.get(spelling, 0) + number
+    if len(totals) > WORD_LIMIT or totals.total() > TOKEN_LIMIT:
+        raise InputError(
+            f"{sheet.name} is over the limit of {WORD_LIMIT:,} distinct words or"
+            f" {TOKEN_LIMIT:.0e} tokens. Check its counts"
+        )
+    return totals
 
-    # With no header that we know, there must be just two columns. Any rows above them are titles.
-    filled = [[column for column, cell in enumerate(cells) if cell] for cells in rows]
-    for place, (cells, columns) in enumerate(zip(rows, filled, strict=True)):
-        if len(columns) == 2 and any(_NUMERIC.fullmatch(cell) for cell in cells):
-            left, right = (
-                sum(
-                    _NUMERIC.fullmatch(row[column]) is not None
-                    for row in rows[place:]
-                    if row[column:]
-                )
-                for column in columns
+
+def _find_columns(
+    sheet: "Sheet", word_column: str | None, count_column: str | None
+) -> tuple[str | None, str, "Sheet"]:
+    """The column of words, if any, the column of counts, and the rows of data."""
+    header = None if sheet.delimiter is None else _header_row(sheet, word_column, count_column)
+    titles = sheet.columns if header is None else sheet.row(header)
+    if sheet.delimiter is not None:
+        sheet = _data(sheet, header)
+
+    def chosen(setting: str, given: str | None) -> str | None:
+        if given is None:
+            return None
+        by_place = given.isdecimal() and 0 < int(given) <= len(titles)
+        return sheet.find(titles[int(given) - 1] or given if by_place else given, setting)
+
+    word, count = chosen("word_column", word_column), chosen("count_column", count_column)
+    if word is not None and word == count:
+        raise SettingError("count_column", "is the column of words too; name another")
+    left = [c for c in sheet.columns if c not in (word, count) and any(sheet.texts(c))]
+    if len(left) > (word is None) + (count is None) or "rank" in left:
+        left = [c for c in left if c != "rank" and not (c == left[0] and _counts_up(sheet, c))]
+    word = word or next((name for name in _WORD_NAMES if name in left), None)
+    left = [column for column in left if column != word]
+    if count is None:
+        numeric = [column for column in left if sheet.is_numeric(column)]
+        known = ["count"] if "count" in left else [c for c in left if c in _COUNT_NAMES]
+        count = _only(sheet, "count_column", "counts", known or numeric)
+        if count == "1" and len(left) > 1 and len(sheet) >= _LEAST_RANKS and _counts_up(sheet, "1"):
+            raise SettingError(
+                "count_column",
+                f"the first column of {sheet.name} goes 1, 2, 3 …, as ranks do. If these are the"
+                f" counts, say so with {mention('count_column', '1')}",
             )
-            if left != right:
-                return (
-                    (place, columns[0], columns[1])
-                    if right > left
-                    else (place, columns[1], columns[0])
-                )
-            above = [cell.lower() for cell in rows[place - 1]] if place else []
-            for word, count in (columns, columns[::-1]):
-                if above[count:] and above[count] in _COUNT_NAMES:
-                    return place, word, count
-            raise InputError(
-                f"{name}: both columns hold numbers, so either could be the counts. "
-                "Head them word and count"
-            )
-        if len(columns) > 2:
-            break
+        left.remove(count)
+    if word is None and left:
+        spelled = [column for column in left if not sheet.is_numeric(column)]
+        word = _only(sheet, "word_column", "words", spelled or left)
+    return word, count, sheet
+
+
+def _header_row(sheet: "Sheet", *given: str | None) -> int | None:
+    """The row with names that we know or were told, or else the last above the first number."""
+    from lexcli.tables.sheet import column_key
+
+    rows = [list(map(column_key, sheet.row(n))) for n in range(min(len(sheet), _ROWS_TO_JUDGE))]
+    told = {column_key(name) for name in given if name and not name.isdecimal()}
+    for place, row in enumerate(rows[:-1]):
+        if told & set(row) or (set(row) & set(_WORD_NAMES) and set(row) & set(_COUNT_NAMES)):
+            return place
+    for place, row in enumerate(rows):
+        if any(re.fullmatch(r"_?\d[\d_.,'’%]*(e[_+]?\d+)?", cell) for cell in row):
+            return place - 1 if place else None
     raise InputError(
-        f"{name} is not a table of word counts: it needs columns headed word and count, or just "
-        "those two. For a corpus, name its format with --input-format"
+        f"{sheet.name} is not a table of word counts, as it has no numbers. For a corpus, name"
+        f" its format with {mention('input_format')}"
     )
 
 
-def _count(cell: str, delimiter: str) -> int:
+def _data(sheet: "Sheet", header: int | None) -> "Sheet":
+    first = 0 if header is None else header + 1
+    if header is not None and (len(sheet.columns) == 1 or any(sheet.row(header)[1:])):
+        return sheet.under_header(header)
+    sheet = sheet.take(slice(first, None))  # One cell above a wider table is a title.
+    return sheet.narrowed(max(place for place, cell in enumerate(sheet.row(0), 1) if cell))
+
+
+def _counts_up(sheet: "Sheet", column: str) -> bool:
+    """Whether the column is of ranks or row numbers, which tied words may share."""
+    cells = [cell.removesuffix(".") for cell in sheet.texts(column)]
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in cells) or int(cells[0]) > 1:
+        return False
+    ranks = np.array(cells, int) - int(cells[0])
+    steps = np.diff(ranks)
+    in_step = (steps == 0) | (steps == 1) | (ranks[1:] == np.arange(1, len(ranks)))
+    return bool(ranks[-1] > 0 and in_step.all())
+
+
+def _only(sheet: "Sheet", setting: str, what: str, candidates: list[str]) -> str:
+    if len(candidates) == 1:
+        return candidates[0]
+    if not candidates:
+        raise sheet.ask(setting, f"no column looks like {what}; name it, or give its number")
+    raise SettingError(
+        setting,
+        f"the {what} of {sheet.name} could be in column {' or '.join(candidates[:8])};"
+        f" name one, as in {mention(setting, candidates[0])}",
+    )
+
+
+def _counts(sheet: "Sheet", column: str) -> list[int]:
+    cells, counts = sheet.texts(column), {}
+    for cell in dict.fromkeys(cells):
+        try:
+            counts[cell] = _count(cell, sheet)
+        except ValueError as problem:
+            raise sheet.error(cells.index(cell), f"the count {cell[:40]!r} {problem}") from None
+    return list(map(counts.__getitem__, cells))
+
+
+def _count(cell: str, sheet: "Sheet") -> int:
+    """Stricter than other numbers, since a count must be exact."""
     if whole := _WHOLE.fullmatch(cell):
         return int(whole[1])
     power = _SCIENTIFIC.fullmatch(cell)
     # R writes exactly 100000 as 1e+05. A spreadsheet writes a capital E, and may have rounded.
     if power and (power[2] == "e" or len(power[1]) >= int(power[3])) and float(cell).is_integer():
         return int(float(cell))
-    # Where commas also separate the columns, 1,234 is not a decimal.
-    if _GROUPED.fullmatch(cell) or (delimiter == "," and re.fullmatch(r"[1-9]\d?\d?,\d{3}", cell)):
+    if _GROUPED.fullmatch(cell):
         return int(re.sub(r"\D", "", cell))
-    raise ValueError(f"the count {cell[:40]!r} must be a plain whole number, such as 0 or 1234")
+    if either := _EITHER_WAY.fullmatch(cell):
+        units, mark, rest = either.groups()
+        # Where commas also separate the columns, 1,234 is not a decimal.
+        decimal = sheet.decimal or ("." if mark == sheet.delimiter == "," else None)
+        if decimal is None:
+            other = mention("decimal", "comma" if mark == "." else "point")
+            raise ValueError(f"could be a decimal; if it is {units + rest}, say so with {other}")
+        if decimal != mark or rest == "000":
+            return int(units if decimal == mark else units + rest)
+    raise ValueError("must be a plain whole number, such as 0 or 1234. Mend or remove it")
