@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from lexcli.analyses.lexicon.lexicon import lexicon as lexicon
     from lexcli.analyses.pareto.pareto import pareto as pareto
     from lexcli.core.errors import InputError as InputError
-    from lexcli.models.filex.simulation import filex as filex
+    from lexcli.models.filex.filex import filex as filex
     from lexcli.models.sweep import sweep as sweep
     from lexcli.models.train.train import load_agents as load_agents
     from lexcli.models.train.train import train as train
@@ -23,7 +23,7 @@ _HOMES = {
     "InputError": "core.errors",
     "Table": "tables.table",
     "compare": "studies.compare.compare",
-    "filex": "models.filex.simulation",
+    "filex": "models.filex.filex",
     "grammar": "analyses.grammar.grammar",
     "grammars": "analyses.grammar.grammar",
     "lewis": "models.lewis.lewis",

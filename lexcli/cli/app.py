@@ -1,6 +1,7 @@
 """The `lexcli` program."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -11,8 +12,7 @@ from typing import Annotated
 import typer
 
 from lexcli import __version__
-from lexcli.cli.command import Command
-from lexcli.cli.streams import tolerate_any_encoding
+from lexcli.cli.command import Command, OnceEach
 
 GROUPS = {
     "Make a language": ("filex", "train", "lewis"),
@@ -56,12 +56,25 @@ def build_app(names: tuple[str, ...] = NAMES) -> typer.Typer:
     )
     for name in names:
         command = load_command(name)
-        app.command(name, epilog=command.epilog, rich_help_panel=_PANELS[name])(command.function)
+        app.command(name, cls=OnceEach, epilog=command.epilog, rich_help_panel=_PANELS[name])(
+            command.function
+        )
     return app
 
 
+def _stop(cause: int, frame: object) -> None:
+    raise KeyboardInterrupt(cause)
+
+
 def main() -> None:
-    tolerate_any_encoding()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A scheduler's SIGTERM, or a closed terminal, must leave files as tidy as Ctrl-C does.
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    for cause in stops:
+        if signal.getsignal(cause) == signal.SIG_DFL:
+            signal.signal(cause, _stop)
     # Loading numba makes a million objects that live to the end; collecting among them is waste.
     gc.set_threshold(200_000)
     try:
@@ -69,7 +82,7 @@ def main() -> None:
             prog_name="lexcli"
         )
     except SystemExit as end:
-        if end.code == 128 + signal.SIGINT:
+        if isinstance(end.code, int) and end.code - 128 in (signal.SIGINT, *stops):
             os._exit(end.code)  # A worker may be deep in the compiler; do not wait for it.
         raise
     finally:

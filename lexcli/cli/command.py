@@ -4,17 +4,30 @@ import os
 import shlex
 import signal
 import sys
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import typer
+from typer.core import TyperCommand
 
 from lexcli.cli.options import expand
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.settings import Value, flag, spell
 from lexcli.core.text import printable
 from lexcli.core.wording import spelling
+
+
+class OnceEach(TyperCommand):
+    """Refuses a repeat of an option that takes one value, where Click would keep only the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing:
+            for option, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
+                if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                    _fail(f"{option.opts[0]}: takes one value, and is given {count} times", 2)
+        return super().parse_args(ctx, args)
 
 
 @dataclass(frozen=True)
@@ -52,8 +65,8 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
                 _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
             except MemoryError:
                 _fail("out of memory; try fewer --jobs or a smaller input", 1)
-            except KeyboardInterrupt:
-                raise typer.Exit(128 + signal.SIGINT) from None
+            except KeyboardInterrupt as stop:
+                raise typer.Exit(128 + next(iter(stop.args), signal.SIGINT)) from None
 
         run.__signature__ = signature  # type: ignore[attr-defined]
         run.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}

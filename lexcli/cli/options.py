@@ -30,7 +30,7 @@ def option(parameter: Parameter, panel: str = "Settings", sweeps: bool = False) 
         autocompletion=(lambda: list(choices)) if choices else None,
         rich_help_panel=panel,
     )
-    return Annotated[str | None, declared]
+    return Annotated[list[str] | None, declared] if sweeps else Annotated[str | None, declared]
 
 
 def names_option(help: str, names: Iterable[str], *flags: str, **more: Any) -> Any:
@@ -78,19 +78,25 @@ def expand(command: Callable[..., None]) -> tuple[inspect.Signature, Callable[..
     return inspect.Signature(flat), call
 
 
+def _joined(arguments: Mapping[str, list[str] | None]) -> Given:
+    """An option that is repeated gives one list."""
+    return {name: ",".join(texts) if texts else None for name, texts in arguments.items()}
+
+
 def _group(annotation: Any) -> tuple[Callable[[Any], Any], dict[str, tuple[Any, Any]]] | None:
     sweeps = get_args(annotation)[:1] == (Given,)
     kind, *left_out = get_args(annotation)[1:] if sweeps else (annotation,)
     if not isinstance(kind, type) or not dataclasses.is_dataclass(kind):
         return None
     if issubclass(kind, Settings):
-        panel = "Corpus" if kind.__name__.startswith("Corpus") else "Settings"
+        panels = {"Corpus": "Corpus", "Table": "Tables"}
+        panel = next((p for n, p in panels.items() if kind.__name__.startswith(n)), "Settings")
         options = {
             name: (option(parameter, panel, sweeps), None)
             for name, parameter in parameters(kind).items()
             if name not in left_out
         }
-        return dict if sweeps else kind.of, options
+        return _joined if sweeps else kind.of, options
     hints = get_type_hints(kind, include_extras=True)
     fields = {field.name: (hints[field.name], field.default) for field in dataclasses.fields(kind)}
     return lambda arguments: kind(**arguments), fields

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from lexcli.core.errors import SettingError
+from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.core.progress import Progress, notes
 from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
     from lexcli.charts.view import View
+    from lexcli.core.outputs import Outputs
 
-FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+_KINDS = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 _ROWS_SHOWN = 40
 
 
@@ -28,21 +29,31 @@ def _option(*names: str, help: str, **more: Any) -> Any:
 @dataclass(frozen=True)
 class Output:
     format: Annotated[
-        Literal["auto", "table", "csv", "json"],
+        Literal["auto", "table", "csv", "json", "markdown", "latex"],
         _option(
-            help="auto (a table and a plot on a terminal, CSV in a pipe), table, csv or json.",
+            help="auto (a table and a plot on a terminal, CSV in a pipe), table, csv, json,"
+            " markdown or latex.",
             metavar="NAME",
         ),
     ] = "auto"
     output: Annotated[
         Path | None,
         _option(
-            "--output", "-o", help="Write the results to a .csv or .json file.", metavar="FILE"
+            "--output",
+            "-o",
+            help="Write the results to a .csv, .json, .md or .tex file.",
+            metavar="FILE",
         ),
     ] = None
     overwrite: Annotated[bool, _option("--overwrite", help="Replace earlier results.")] = False
     figure: Annotated[
         Path | None, _option(help="Save the plot as .png, .svg or .pdf.", metavar="FILE")
+    ] = None
+    figure_size: Annotated[
+        str | None, _option(help="The figure's width, or both sides: 85mm, 7x3in.", metavar="SIZE")
+    ] = None
+    title: Annotated[
+        str | None, _option(help="The figure's title; empty for none.", metavar="TEXT")
     ] = None
     columns: Annotated[
         str | None, _option(help="Keep only these columns, in this order.", metavar="A,B")
@@ -52,13 +63,13 @@ class Output:
 
     @property
     def file(self) -> Path | None:
-        return None if self.output == Path("-") else self.output
+        return None if self.output in (None, Path("-")) else self.output.expanduser()
 
     @property
     def kind(self) -> str:
-        """The format of the results themselves: table, csv or json."""
+        """The format of the results themselves: table, csv, json, markdown or latex."""
         if self.file is not None:
-            return self.file.suffix[1:].lower()
+            return _KINDS.get(self.file.suffix.lower(), "")
         if self.format != "auto":
             return self.format
         return "table" if sys.stdout.isatty() and not (self.summary or self.no_header) else "csv"
@@ -80,30 +91,33 @@ class Output:
         """Whether anything is needed beyond the rows."""
         return self.draws or self.summary or self.kind == "json"
 
-    def check(self, inputs: Iterable[Path | str] = (), *, may_exist: bool = False) -> None:
-        """Refuse bad destinations. Call this before the work starts."""
-        from lexcli.core.outputs import check_writable
+    def check(
+        self,
+        inputs: Iterable[Path | str] = (),
+        *,
+        replaceable: Callable[[Path], bool] = lambda path: False,
+    ) -> "Outputs":
+        """Refuse bad destinations before the work starts. Claim any others from the result."""
+        from lexcli.charts.figure_files import FIGURE_SUFFIXES, is_our_figure, parse_size
+        from lexcli.core.outputs import Outputs
 
-        for option, path, suffixes in (
-            ("output", self.file, (".csv", ".json")),
-            ("figure", self.figure, FIGURE_SUFFIXES),
-        ):
-            if path is None:
-                continue
-            if path.suffix.lower() not in suffixes:
-                raise SettingError(option, f"{path} must end in {' or '.join(suffixes)}")
-            check_writable(option, path)
-        if self.file is None:
-            return
-        if self.format in ("csv", "json") and self.format != self.kind:
+        outputs = Outputs(inputs, self.overwrite)
+        if self.file is not None:
+            outputs.claim("output", self.file, suffixes=_KINDS, replaceable=replaceable)
+        self.check_format()
+        if self.figure is None:
+            refuse_unused("is for --figure", figure_size=self.figure_size, title=self.title)
+            return outputs
+        outputs.claim("figure", self.figure, suffixes=FIGURE_SUFFIXES, replaceable=is_our_figure)
+        if self.figure_size is not None:
+            parse_size(self.figure_size)
+        return outputs
+
+    def check_format(self) -> None:
+        if self.format in _KINDS.values() and self.format != self.kind:
             raise SettingError("format", f"is {self.format}, but {self.file} says {self.kind}")
-        if self.file.exists():
-            if any(Path(source).exists() and self.file.samefile(source) for source in inputs):
-                raise SettingError("output", f"{self.file} is an input; choose another name")
-            if not (self.overwrite or may_exist) and self.file.stat().st_size:
-                raise SettingError(
-                    "output", f"{self.file} exists; choose another name, or add --overwrite"
-                )
+        if self.no_header and self.kind != "csv":
+            raise SettingError("no_header", f"is for CSV, not {self.kind}")
 
     def chosen(self, available: Iterable[str]) -> list[str]:
         """The columns to write. Where they are known early, call this to fail early."""
@@ -140,8 +154,6 @@ class Output:
             first_rows = _skim(tables)
         else:
             self._write(tables, view)
-        if self.figure is not None:
-            self._save_figure(self.figure, view().charts)
         if self.displays:
             from lexcli.cli.display import show_rows, show_view
 
@@ -149,6 +161,8 @@ class Output:
                 show_rows(*first_rows)
             else:
                 show_view(view())
+        if self.figure is not None:
+            self._save_figure(self.figure.expanduser(), view().charts)
         if self.file is not None and sys.stderr.isatty():
             notes.info("The results are in %s.", self.file)
 
@@ -165,11 +179,15 @@ class Output:
             summary = None if self.summary else view().summary
             return {**({} if summary is None else {"summary": summary}), **view().extras}
 
-        pieces: Iterator[str] = (
-            json_text(tables, extras)
-            if self.kind == "json"
-            else csv_text(tables, not self.no_header)
-        )
+        pieces: Iterator[str]
+        if self.kind == "csv":
+            pieces = csv_text(tables, not self.no_header)
+        elif self.kind == "json":
+            pieces = json_text(tables, extras)
+        else:
+            from lexcli.cli.markup import latex_text, markdown_text
+
+            pieces = (latex_text if self.kind == "latex" else markdown_text)(Table.join(tables))
         if self.file is not None:
             write_text(self.file, pieces)
             return
@@ -181,8 +199,11 @@ class Output:
         if not charts:
             raise SettingError("figure", "these results have no plot")
         from lexcli.charts.figure import save_figure
+        from lexcli.charts.figure_files import parse_size
 
-        save_figure(charts, path)
+        size = None if self.figure_size is None else parse_size(self.figure_size)
+        with self.progress("Drawing") as progress:
+            save_figure(charts, path, size=size, title=self.title, progress=progress)
 
 
 def _skim(tables: Iterable[Table]) -> tuple[Table, int]:

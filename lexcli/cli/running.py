@@ -1,10 +1,11 @@
 """The options that say how many runs to make, where, and where to keep them."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b, file_digest
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +13,9 @@ from lexcli.cli.options import Jobs, Seed
 from lexcli.cli.output import Output
 from lexcli.core.errors import SettingError
 from lexcli.core.workers import resolve_jobs
+
+if TYPE_CHECKING:
+    from lexcli.core.outputs import Outputs
 
 _PANEL = "Running"
 _LEDGER = "outputs.json"
@@ -48,6 +52,41 @@ class Running:
         resolve_jobs(self.jobs)
 
 
+At = Annotated[
+    Path | None,
+    typer.Option(
+        help="Run each row of this table of settings; - is standard input.",
+        metavar="FILE",
+        rich_help_panel="Tables",
+    ),
+]
+KeepFailed = Annotated[
+    bool, typer.Option("--keep-failed", help="Count nav's runs under 100% success in τ too.")
+]
+
+
+def _file_option(help: str) -> Any:
+    return typer.Option(help=help, metavar="FILE", rich_help_panel="Agents and messages")
+
+
+@dataclass(frozen=True)
+class AgentFiles:
+    messages: Annotated[
+        str | None,
+        _file_option("Write the messages as an ELCC corpus; a folder for several runs."),
+    ] = None
+    meanings: Annotated[
+        str | None,
+        _file_option("Write each message with its meaning; a folder for several runs."),
+    ] = None
+    save: Annotated[
+        str | None, _file_option("Keep the trained agents; a folder for several runs.")
+    ] = None
+    load: Annotated[
+        Path | None, _file_option("Evaluate saved agents, or a folder of them, and train none.")
+    ] = None
+
+
 @dataclass(frozen=True)
 class KeptRuns:
     """A folder of runs, and an output file that is worked out from them.
@@ -64,14 +103,13 @@ class KeptRuns:
     def beside(cls, output: Output, runs_dir: Path | None, *purpose: object) -> "KeptRuns":
         return cls(runs_dir or (output.file and output.file.with_suffix(".runs")), output, purpose)
 
-    def check(self) -> None:
+    def check(self, inputs: Iterable[Path] = ()) -> "Outputs":
         file = self.output.file
-        ours = file is not None and file.is_file() and self._digest(file) in self._ledger()
         if file and self.folder and file.resolve().parent == self.folder.resolve():
             raise SettingError(
                 "output", f"{file} is among the kept runs; put it outside {self.folder}"
             )
-        self.output.check(may_exist=ours)
+        return self.output.check(inputs, replaceable=lambda f: self._digest(f) in self._ledger())
 
     def note_output(self) -> None:
         from lexcli.core.outputs import write_text
@@ -83,7 +121,7 @@ class KeptRuns:
     def _ledger(self) -> list[str]:
         try:
             return list(json.loads((self.folder / _LEDGER).read_bytes())) if self.folder else []
-        except (OSError, ValueError):
+        except (OSError, ValueError, TypeError):
             return []
 
     def _digest(self, path: Path) -> str:

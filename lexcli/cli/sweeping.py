@@ -1,115 +1,109 @@
-"""The body of a command that sweeps a system: plan, run, keep and show."""
+"""The body of a command that sweeps a model: plan, run, keep and show."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from lexcli.charts.view import View
-from lexcli.cli.options import Given
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeptRuns, Running
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.outputs import make_folder
 from lexcli.core.progress import notes
-from lexcli.runs.plan import Plan, plan_sweep
+from lexcli.runs.plan import Plan
 from lexcli.runs.record import provenance
-from lexcli.runs.result_file import ResultFile, open_results
-from lexcli.runs.summary import MOST_GROUPS_SUMMARISED, MOST_RUNS_SUMMARISED, Summary
-from lexcli.runs.sweep import find_preset, note_stored, stream_rows
+from lexcli.runs.request import Request
+from lexcli.runs.result_file import holds_runs
+from lexcli.runs.results import SUMMARY_LIMIT, loaded_runs, view_sweep
+from lexcli.runs.summary import Summary
+from lexcli.runs.sweep import Store, Sweep, note_stored, open_sweep
 from lexcli.runs.system import System
 from lexcli.tables.table import Table
 
 
-def plan_command(system: System, given: Given, preset: str | None, running: Running) -> Plan:
-    found = find_preset(system, preset)
-    return plan_sweep(system, given, preset=found, runs=running.runs, seed=running.seed)
-
-
-def run_sweep(
-    plan: Plan, running: Running, output: Output, lone_view: Callable[[Any], View]
+def run_model(
+    model: type[System],
+    running: Running,
+    output: Output,
+    *,
+    preset: str | None = None,
+    at: Path | None = None,
+    load: Path | None = None,
+    keep_failed: bool = False,
+    **keywords: Any,
 ) -> None:
-    """`lone_view` shows the whole run object of a plan with only one run."""
+    """The keywords are those of `lexcli.sweep`."""
+    request = Request.of(model, keywords)
+    if load is not None:
+        unused = vars(running) | {"jobs": None, "preset": preset, "at": at}
+        with output.progress("Evaluating") as progress:
+            unused["keep_failed"] = keep_failed
+            loaded = loaded_runs(request, load, unused, output.check(), progress)
+        output.emit(loaded, loaded.view)
+        return
+    plan = request.plan(preset, at, running.runs, running.seed)
     if running.dry_run:
         list_runs(plan.rows(), len(plan), output)
         return
-    if not output.summary:
-        output.chosen(plan.column_types)
     output = _within_limits(plan, output)
     if len(plan) == 1 and output.draws:
         plan = replace(plan, system=replace(plan.system, watched=True))
 
-    # A plain CSV file is its own store. Any other is worked out from runs kept in a folder.
-    is_csv_file = output.file is not None and output.kind == "csv"
-    is_store = is_csv_file and not (
-        output.columns or output.no_header or output.summary or running.runs_dir
-    )
-    kept = KeptRuns(running.runs_dir, output)
-    if is_csv_file and not is_store:
-        kept = KeptRuns.beside(output, running.runs_dir)
-    output.check(may_exist=True) if is_store else kept.check()
-    store = output.file if is_store else None
-    if kept.folder is not None:
-        make_folder("runs_dir", kept.folder)
-        store = kept.folder / f"{plan.system.name}.csv"
-
-    with ExitStack() as stack:
-        results = None
-        if store is not None:
-            opened = open_results(store, plan, output.overwrite, spare=not is_store)
-            results = stack.enter_context(opened)
-            plan = results.plan
-            note_stored(results.stored_runs, len(plan), store)
-        _run_and_emit(plan, results, running, output, lone_view, is_store)
+    store, output, kept = _choose_store(plan, running, output)
+    inputs = [] if at is None else [at]
+    is_store = store is not None and store.path == output.file
+    outputs = replace(output, output=None).check(inputs) if is_store else kept.check(inputs)
+    where: dict[str, Any] = {"jobs": running.jobs, "cluster": running.cluster}
+    with open_sweep(plan, store, files=request.files, outputs=outputs, **where) as sweep:
+        if not output.summary:
+            output.chosen(sweep.plan.column_types)
+        note_stored([sweep])
+        _run_and_emit(sweep, Summary(sweep.plan, keep_failed), output, is_store)
         kept.note_output()
 
 
-def _run_and_emit(
-    plan: Plan,
-    results: ResultFile | None,
-    running: Running,
-    output: Output,
-    lone_view: Callable[[Any], View],
-    is_store: bool,
-) -> None:
-    summary, whole_runs = Summary(plan), list[Any]()
-    where: dict[str, Any] = {"jobs": running.jobs, "cluster": running.cluster}
+def _choose_store(
+    plan: Plan, running: Running, output: Output
+) -> tuple[Store | None, Output, KeptRuns]:
+    """A plain CSV file is its own store. Any other is worked out from runs kept in a folder."""
+    file, name = output.file, f"{plan.system.name}.csv"
+    shaped = output.columns or output.no_header or output.summary
+    if running.runs_dir is None and file is not None and output.kind == "csv":
+        output.check_format()
+        if not shaped:
+            return Store(file), output, KeptRuns(None, output)
+        if holds_runs(file) and not output.overwrite:
+            notes.info("%s keeps the runs, so this goes to standard output.", file)
+            output = replace(output, output=None)
+            return Store(file), output, KeptRuns(None, output)
+    if running.runs_dir is None and file is not None and output.kind != "csv":
+        # As with a plain CSV file, overwriting starts afresh.
+        folder = file.with_name(file.name + ".runs")
+        return Store.in_folder(folder, name, spare=False), output, KeptRuns(folder, output)
+    kept = KeptRuns.beside(output, running.runs_dir)
+    return Store.in_folder(kept.folder, name) if kept.folder else None, output, kept
+
+
+def _run_and_emit(sweep: Sweep, summary: Summary, output: Output, is_store: bool) -> None:
+    plan = sweep.plan
 
     def rows() -> Iterator[Table]:
-        description = f"{plan.system.name}: {len(plan):,} run{'s' * (len(plan) > 1)}"
+        description = f"{plan.system.name}: {len(plan):,} {'runs' if len(plan) > 1 else 'run'}"
         with output.progress(description, streams=len(plan) > 1) as bar:
 
             def progress(done: float, total: float) -> None:
                 bar(done, total)
                 if done and output.displays:  # The workers are in kernels, so this time is free.
-                    import_module("lexcli.charts.text_plot")
+                    import_module("lexcli.charts.terminal")
 
-            read_back = output.needs_view or not is_store
-            tables = stream_rows(
-                plan,
-                results,
-                progress=progress,
-                whole_runs=whole_runs,
-                read_back=read_back,
-                **where,
-            )
+            tables = sweep.rows(progress, read_back=output.needs_view or not is_store)
             yield from summary.watch(tables) if output.needs_view else tables
 
     def view() -> View:
-        from lexcli.runs.view import plan_heading, sweep_view
-
-        if not output.draws:
-            shown = View()
-        elif len(plan) > 1:
-            shown = sweep_view(summary)
-        else:
-            if not whole_runs:  # A stored row is not enough to draw from.
-                with output.progress("Running again to draw") as progress:
-                    list(stream_rows(plan, progress=progress, whole_runs=whole_runs, **where))
-            shown = lone_view(whole_runs[0])
-        made_by = {"made_by": provenance() | {"seed": plan.seed}}
-        return replace(shown, heading=plan_heading(plan), summary=summary.table, extras=made_by)
+        with output.progress("Running again to draw") as progress:
+            shown = view_sweep(sweep, summary, output.draws, progress)
+        return replace(shown, extras={"made_by": provenance() | {"seed": plan.seed}})
 
     output.emit(rows(), view, written=is_store)
 
@@ -118,13 +112,9 @@ def _within_limits(plan: Plan, output: Output) -> Output:
     """A sweep too large to sum up can still give its rows as CSV."""
     if not output.needs_view or Summary(plan).fits:
         return output
-    limit = (
-        f"a plot or summary takes at most {MOST_RUNS_SUMMARISED:,} runs in"
-        f" {MOST_GROUPS_SUMMARISED:,} groups"
-    )
     if output.kind != "csv" or output.summary or output.figure:
-        raise InputError(f"{limit}; use --format csv or -o FILE.csv to get the rows alone")
-    notes.info("Writing the rows alone: %s.", limit)
+        raise InputError(f"{SUMMARY_LIMIT}; use --format csv or -o FILE.csv to get the rows alone")
+    notes.info("Writing the rows alone: %s.", SUMMARY_LIMIT)
     return replace(output, format="csv")
 
 

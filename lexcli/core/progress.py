@@ -19,3 +19,8 @@ class Cancelled(Exception):
 
 def unwatched(done: float, total: float) -> None:
     """The callback of work that nobody follows."""
+
+
+def part_of(progress: Progress, before: float, whole: float, size: float = 1) -> Progress:
+    """The callback of one part of some work, which counts for `size` and follows `before`."""
+    return lambda done, total: progress(before + (size * done / total if total else 0), whole)

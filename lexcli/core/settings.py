@@ -6,6 +6,7 @@ class Example(Settings):
 """
 
 import math
+import os
 import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -41,6 +42,14 @@ class Parameter:
     help: str
     name: str = ""
     symbol: str = ""
+    when: Mapping[str, tuple[Value, ...]] = field(default_factory=dict, compare=False)
+    """The values that other settings must have for this one to matter: {"game": ("nav",)}."""
+    added: bool = False
+    """Whether it came after its model's first release. Its default must then be the value that
+    runs had before, which is what older results are taken to hold."""
+
+    def applies(self, others: Mapping[str, Any]) -> bool:
+        return all(others[name] in values for name, values in self.when.items() if name in others)
 
     @property
     def label(self) -> str:
@@ -66,7 +75,7 @@ class Parameter:
         return value
 
     def _convert(self, given: Any) -> Value:
-        return given if isinstance(given, str) else None
+        return os.fspath(given) if isinstance(given, str | os.PathLike) else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,7 +119,41 @@ class Choice(Parameter):
         return given if given in self.choices else None
 
 
-def _declare(parameter: Parameter) -> Any:
+@dataclass(frozen=True, kw_only=True)
+class Keyword(Parameter):
+    """A setting of the user's own code, whose type is not known: a number, a flag or text."""
+
+    default: Any = None
+    help: str = ""
+
+    @property
+    def type(self) -> type:
+        return object
+
+    @property
+    def allowed(self) -> str:
+        return "a number, true, false or some text"
+
+    def _convert(self, given: Any) -> Value:
+        if isinstance(given, str):
+            return literal(given)
+        value = given.item() if getattr(given, "shape", None) == () else given
+        return value if isinstance(value, int | float) and value == value else None
+
+
+def literal(text: str) -> Value:
+    """The number or flag that `text` spells, or else the text. Empty text is None."""
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if re.fullmatch(r"[+-]?(0|[1-9]\d*)", text):
+        return int(text)
+    if re.fullmatch(r"[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][+-]?\d+)?", text):
+        return float(text)
+    return text or None
+
+
+def declare(parameter: Parameter) -> Any:
+    """The dataclass field of a setting."""
     return field(default=parameter.default, metadata={"parameter": parameter})
 
 
@@ -121,36 +164,27 @@ def real(
     most: float,
     least: float = 0,
     positive: bool = False,
-    symbol: str = "",
+    **more: Any,
 ) -> Any:
     """Declare a real setting. With `positive`, the least value itself is refused."""
-    return _declare(
-        Number(
-            default=default,
-            help=help,
-            symbol=symbol,
-            least=least,
-            most=most,
-            excludes_least=positive,
-        )
+    return declare(
+        Number(default=default, help=help, least=least, most=most, excludes_least=positive, **more)
     )
 
 
-def integer(default: int | None, help: str, *, least: int, most: int, symbol: str = "") -> Any:
+def integer(default: int | None, help: str, *, least: int, most: int, **more: Any) -> Any:
     """Declare a whole-number setting. It also accepts 1e3."""
-    return _declare(
-        Number(default=default, help=help, symbol=symbol, least=least, most=most, whole=True)
-    )
+    return declare(Number(default=default, help=help, least=least, most=most, whole=True, **more))
 
 
-def choice(default: str | None, help: str, *choices: str) -> Any:
+def choice(default: str | None, help: str, *choices: str, **more: Any) -> Any:
     """Declare a setting that is one of a few names."""
-    return _declare(Choice(default=default, help=help, choices=choices))
+    return declare(Choice(default=default, help=help, choices=choices, **more))
 
 
-def text(default: str | None, help: str) -> Any:
+def text(default: str | None, help: str, **more: Any) -> Any:
     """Declare a free-text setting."""
-    return _declare(Parameter(default=default, help=help))
+    return declare(Parameter(default=default, help=help, **more))
 
 
 def parameters(settings: type["Settings"]) -> Mapping[str, Parameter]:
@@ -163,9 +197,9 @@ def _named_declarations(settings: Any) -> Mapping[str, Parameter]:
     return {f.name: replace(f.metadata["parameter"], name=f.name) for f in fields(settings)}
 
 
-def lookup(settings: type["Settings"], name: str) -> Parameter:
+def lookup(settings: type["Settings"] | Mapping[str, Parameter], name: str) -> Parameter:
     """The declaration of one setting, or a SettingError that lists the real ones."""
-    declared = parameters(settings)
+    declared = settings if isinstance(settings, Mapping) else parameters(settings)
     if name not in declared:
         raise SettingError(name, f"is not a setting; the settings are {', '.join(declared)}")
     return declared[name]

@@ -1,21 +1,33 @@
 """The call that sweeps any model by its name."""
 
-from dataclasses import replace
+import os
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.charts.view import View
+from lexcli.core.errors import InputError, refuse_unused
 from lexcli.core.files import PathLike
-from lexcli.core.outputs import check_writable
+from lexcli.core.outputs import Outputs
 from lexcli.core.progress import Progress, unwatched
-from lexcli.models.filex.system import Filex
-from lexcli.models.train.files import prepare_destinations
-from lexcli.models.train.system import Training, check_playable
-from lexcli.runs.plan import plan_sweep
-from lexcli.runs.result_file import open_results
-from lexcli.runs.sweep import find_preset, stream_rows
-from lexcli.runs.system import choose_detail
+from lexcli.runs.request import Request
+from lexcli.runs.results import Runs, loaded_runs, swept_runs
+from lexcli.runs.sweep import Store, note_stored, open_sweep
+from lexcli.runs.system import System
 from lexcli.tables.table import Table
+
+if TYPE_CHECKING:
+    from lexcli.tables.reading import TableSource
+
+MODELS = {"filex": "Filex", "train": "Training", "lewis": "Lewis"}
+"""The class in each model's `system` module."""
+
+
+def find_model(name: str) -> type[System]:
+    if name not in MODELS:
+        raise InputError(f"a sweep is of {' or '.join(map(repr, MODELS))}, not {name!r}")
+    model: type[System] = getattr(import_module(f"lexcli.models.{name}.system"), MODELS[name])
+    return model
 
 
 def sweep(
@@ -23,51 +35,41 @@ def sweep(
     /,
     *,
     preset: str | None = None,
-    runs: int = 1,
+    at: "TableSource | None" = None,
+    runs: int | None = None,
     seed: int | None = None,
-    lexicon: bool = False,
-    trace: bool = False,
-    exact: bool = False,
-    save: PathLike | None = None,
-    messages: PathLike | None = None,
+    load: PathLike | None = None,
+    keep_failed: bool = False,
+    dry_run: bool = False,
     jobs: int | None = None,
     cluster: str | None = None,
     output: PathLike | None = None,
+    runs_dir: PathLike | None = None,
     overwrite: bool = False,
     progress: Progress = unwatched,
-    **settings: object,
-) -> Table:
-    """The rows of `lexcli filex` or `lexcli train`, as `system` says, ready for a DataFrame.
+    **keywords: Any,
+) -> Runs:
+    """The rows of `lexcli filex`, `train` or `lewis`, as `system` says, ready for a DataFrame.
 
-    Each setting is a value, a collection of values, or text such as "1:1000:200". With `output`,
-    rows are kept in that CSV file as they finish, and the same call carries on from it.
+    The keywords are that command's options. Each setting is a value, a collection of values, or
+    text such as "1:1000:200". With `output` or `runs_dir`, rows are kept in that CSV file or folder
+    as they finish, and the same call carries on from there.
     """
-    detail = choose_detail(lexicon, trace)
-    if system == "filex":
-        refuse_unused("is for training", save=save, messages=messages)
-    elif system == "train":
-        refuse_unused("is for FiLex", exact=exact)
-    else:
-        raise InputError(f"a sweep is of 'filex' or 'train', not {system!r}")
-    runner = Filex(detail, exact=exact) if system == "filex" else Training(detail)
-    plan = plan_sweep(runner, settings, preset=find_preset(runner, preset), runs=runs, seed=seed)
-    if system == "train":
-        places = prepare_destinations(
-            save=save,
-            messages=messages,
-            several=len(plan) > 1,
-            overwrite=overwrite,
-            resuming=output is not None and Path(output).exists(),
-            taken=[] if output is None else [Path(output)],
-        )
-        plan = replace(plan, system=Training(detail, destinations=places))
-        if cluster is None:
-            check_playable(plan.values["engine"], plan.values["env"][0])
-    where: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "progress": progress}
-    if output is None:
-        return Table.join(stream_rows(plan, **where))
-    if Path(output).suffix.lower() != ".csv":
-        raise SettingError("output", f"{output} must end in .csv")
-    check_writable("output", Path(output))
-    with open_results(Path(output), plan, overwrite) as results:
-        return Table.join(stream_rows(results.plan, results, **where))
+    request = Request.of(find_model(system), keywords)
+    outputs = Outputs([at] if isinstance(at, str | os.PathLike) else [], overwrite)
+    if load is not None:
+        unused = {"preset": preset, "at": at, "runs": runs, "seed": seed, "dry_run": dry_run}
+        unused |= {"cluster": cluster, "output": output, "runs_dir": runs_dir}
+        return loaded_runs(request, load, unused | {"keep_failed": keep_failed}, outputs, progress)
+    plan = request.plan(preset, at, runs, seed)
+    if dry_run:
+        planned = Table.join(plan.rows())
+        return Runs(planned, lambda _: View(f"{len(plan):,} planned runs"))
+    store = None if output is None else Store(Path(output).expanduser())
+    if runs_dir is not None:
+        refuse_unused("keeps the runs too; give the file or the folder", output=output)
+        store = Store.in_folder(runs_dir, f"{system}.csv")
+    where: dict[str, Any] = {"jobs": jobs, "cluster": cluster}
+    with open_sweep(plan, store, files=request.files, outputs=outputs, **where) as opened:
+        note_stored([opened])
+        return swept_runs(opened, Table.join(opened.rows(progress)), keep_failed)

@@ -10,10 +10,11 @@ from importlib import import_module
 from typing import Any
 
 import distributed
+from distributed.comm import CommClosedError
 
 from lexcli import __version__
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.progress import notes
+from lexcli.core.progress import Cancelled, notes
 
 CONNECT_SECONDS = 3
 _CENSUS_SECONDS = 1
@@ -26,6 +27,12 @@ class Cluster:
         self._counted_at = -float("inf")
         self._checked: set[str] = set()
         self._threads = -1
+        self._check_scheduler()
+
+    def _check_scheduler(self) -> None:
+        """It unpickles each task, so it needs lexcli too."""
+        if problem := _unlike_ours(self._client.run_on_scheduler(_version_getter())):
+            raise _mismatch(f"the scheduler has {problem}", __version__)
 
     def threads(self) -> int:
         """How many runs the cluster can make at once. Workers may come and go."""
@@ -38,30 +45,51 @@ class Cluster:
         return max(self._threads, 1)
 
     def _check_versions(self, workers: list[str]) -> None:
-        def version() -> str:  # Nested, so that it travels as code and needs no lexcli there.
-            return str(import_module("lexcli").__version__)
+        if workers:
+            answers = self._client.run(_version_getter(), workers=workers, on_error="ignore")
+            for worker, answer in answers.items():
+                if problem := _unlike_ours(answer):
+                    raise _mismatch(f"worker {worker} has {problem}", __version__)
+            self._checked.update(answers)
 
-        answers = self._client.run(version, workers=workers, on_error="return") if workers else {}
-        for worker, answer in answers.items():
-            if isinstance(answer, str | ImportError) and answer != __version__:
-                theirs = f"lexcli {answer}" if isinstance(answer, str) else "no lexcli"
-                raise _mismatch(f"worker {worker} has {theirs}", __version__)
-        self._checked.update(answers)
-
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
-        future: Future[Any] = self._executor.submit(_call, __version__, function, *arguments)
+    def submit(self, measure: Callable[..., Any]) -> "Future[Any]":
+        future: Future[Any] = self._executor.submit(_on_worker, __version__, measure)
         return future
 
 
-def _call(version: str, function: Callable[..., Any], *arguments: Any) -> Any:
-    """A worker that has just joined can be given work before anyone has asked its version."""
-    if version != __version__:
+def _version_getter() -> Callable[[], str | None]:
+    def version() -> str | None:  # Nested, so that it travels as code and needs no lexcli there.
+        try:
+            return str(import_module("lexcli").__version__)
+        except (ImportError, AttributeError):
+            return None
+
+    return version
+
+
+def _unlike_ours(version: str | None) -> str:
+    return "" if version == __version__ else f"lexcli {version}" if version else "no lexcli"
+
+
+def _on_worker(version: str, measure: Callable[..., Any]) -> Any:
+    if version != __version__:  # A worker that has just joined can get work before it is asked.
         raise _mismatch(f"a worker has lexcli {__version__}", version)
-    return function(*arguments)
+    worker = distributed.get_worker()
+    key = worker.get_current_task()
+
+    def stop_if_unwanted(done: float, total: float) -> None:
+        """Dask marks a task whose client has gone, and lets it run on."""
+        task = worker.state.tasks.get(key)
+        if task is None or task.state == "cancelled":
+            raise Cancelled
+
+    return measure(stop_if_unwanted, elsewhere=True)
 
 
 def _mismatch(finding: str, wanted: str) -> InputError:
-    return SettingError("cluster", f"{finding}; install lexcli {wanted} on every worker")
+    return SettingError(
+        "cluster", f"{finding}; install lexcli {wanted} for the scheduler and every worker"
+    )
 
 
 @contextmanager
@@ -74,14 +102,22 @@ def connect(address: str) -> Iterator[Cluster]:
         try:
             yield Cluster(client)
         except (CancelledError, distributed.KilledWorker, OSError, RuntimeError) as error:
-            if isinstance(error, OSError | RuntimeError) and client.status == "running":
+            lost = isinstance(error, CancelledError | CommClosedError) or not _answers(client)
+            if not (lost or isinstance(error, distributed.KilledWorker)):
                 raise
-            cause = str(error) or "its scheduler has stopped"
+            cause = "its scheduler has stopped" if lost else "a run killed each worker that took it"
             raise ConnectionError(f"the cluster at {address} dropped the work: {cause}") from None
         finally:
             client.close()
     finally:
         chatter.setLevel(level)
+
+
+def _answers(client: Any) -> bool:
+    try:
+        return bool(client.status == "running" and client.nthreads() is not None)
+    except (OSError, RuntimeError):
+        return False
 
 
 def _open_client(address: str) -> Any:

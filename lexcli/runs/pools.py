@@ -6,11 +6,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, redirect_stderr
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr
+from dataclasses import dataclass, field, replace
 
 from lexcli.core.errors import require_extra
-from lexcli.core.progress import Cancelled, unwatched
+from lexcli.core.progress import Cancelled, Progress, unwatched
+from lexcli.core.sources import Sources
 from lexcli.core.workers import resolve_jobs
 from lexcli.runs.system import Columns, Measured, System
 
@@ -22,7 +23,13 @@ class Batch:
     system: System
     runs: Columns
     seconds: float
+    sources: Sources | None
     share_done: float = field(default=0.0, init=False)
+
+    def measure(self, progress: Progress = unwatched, elsewhere: bool = False) -> Measured:
+        with self.sources.in_use(elsewhere) if self.sources else nullcontext():
+            measured = self.system.measure(self.runs, progress)
+        return replace(measured, columns={n: measured.columns[n] for n in self.system.measures})
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ def _threads(workers: int) -> Iterator[Pool]:
                 raise Cancelled
             batch.share_done = done / total if total else 0
 
-        return batch.system.measure(batch.runs, progress)
+        return batch.measure(progress)
 
     def submit(batch: Batch) -> "Future[Measured]":
         if workers > 1 or batch.seconds > _SECONDS_WORTH_A_THREAD:
@@ -68,10 +75,6 @@ def _threads(workers: int) -> Iterator[Pool]:
         executor.shutdown(wait=False, cancel_futures=True)
 
 
-def _measure_elsewhere(system: System, runs: Columns) -> Measured:
-    return system.measure(runs, unwatched)
-
-
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -86,14 +89,13 @@ def _serve(parent: int) -> None:
 
 @contextmanager
 def _processes(workers: int) -> Iterator[Pool]:
-    require_extra("sb3", "loky", "the sb3 engine")
     # Unlike the standard pool, loky's needs no __main__ guard, and can stop a run under way.
     from loky import ProcessPoolExecutor
 
     def submit(batch: Batch) -> "Future[Measured]":
         # Starting a worker needs a stderr with a file behind it, which Textual's has not.
         with redirect_stderr(sys.__stderr__):
-            future: Future[Measured] = executor.submit(_measure_elsewhere, batch.system, batch.runs)
+            future: Future[Measured] = executor.submit(batch.measure)
         return future
 
     with redirect_stderr(sys.__stderr__):
@@ -110,8 +112,4 @@ def _cluster(address: str) -> Iterator[Pool]:
     from lexcli.runs.cluster import connect
 
     with connect(address) as cluster:
-        yield Pool(
-            lambda batch: cluster.submit(_measure_elsewhere, batch.system, batch.runs),
-            cluster.threads,
-            0.2,
-        )
+        yield Pool(lambda batch: cluster.submit(batch.measure), cluster.threads, 0.2)

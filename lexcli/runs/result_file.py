@@ -1,45 +1,37 @@
-"""A sweep's CSV file: rows reach it as they finish, and the same sweep carries on from it."""
+"""A sweep's CSV file: rows reach it as they finish, and the same sweep carries on from it.
 
+New runs are appended. A stored run that lacks rows or files is made again, and takes the place of
+its old rows only when the file is rewritten, so that at no moment is a run there twice or lost.
+"""
+
+import math
 import os
 import time
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
-from lexcli.core.errors import InputError
 from lexcli.core.outputs import replacing
-from lexcli.core.progress import Progress, notes, unwatched
-from lexcli.core.settings import flag, spell
+from lexcli.core.progress import notes
+from lexcli.runs.identity import check_record, check_rows, refusal
+from lexcli.runs.lines import BLOCK_BYTES, Header, read_blocks
 from lexcli.runs.plan import Plan
 from lexcli.runs.record import Record, record_path
-from lexcli.runs.runner import Finished, run_plan
-from lexcli.runs.stored import BLOCK_BYTES, Layout, read_blocks, stretches, survey
-from lexcli.tables.table import Table
+from lexcli.runs.run_files import Destination
+from lexcli.runs.runner import Finished
+from lexcli.runs.stored import Layout, survey
+from lexcli.tables.table import Row, Table
 from lexcli.tables.writing import csv_header, csv_lines
 
 _SYNC_SECONDS = 2
 
 
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Be the only process that writes `path`. The system lets go if this one dies."""
-    from filelock import FileLock, Timeout
-
-    lock = path.resolve().with_name(f".{path.resolve().name}.lock")
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(lock, blocking=False))
-        except Timeout:
-            raise InputError(
-                f"another lexcli is writing {path}; wait for it, or choose another name"
-            ) from None
-        if os.name == "posix":  # filelock removes it on Windows, and here tolerates its removal.
-            stack.callback(lock.unlink, missing_ok=True)
-        yield
+def holds_runs(path: Path) -> bool:
+    """Whether a file is one that a sweep keeps its rows in."""
+    return path.is_file() and record_path(path).exists() and "seed" in Header.read(path).names
 
 
 class ResultFile:
@@ -48,156 +40,211 @@ class ResultFile:
     Raises InputError if the file holds another experiment, unless it is to start `afresh`.
     """
 
-    def __init__(self, path: Path, plan: Plan, afresh: bool = False) -> None:
-        self.path, self.plan = path, plan
-        self._header = csv_header(plan.column_types).encode()
-        self._record: Record | None = None
-        self._layout: Layout | None = None
+    def __init__(
+        self, path: Path, plan: Plan, files: Mapping[str, Destination], afresh: bool = False
+    ) -> None:
+        self.path, self.plan, self._files = path, plan, files
+        header = Header.of(csv_header(plan.column_types).encode())
+        self.layout = Layout(header, len(header.line), np.zeros(len(plan), bool))
+        self.record: Record | None = None
+        self._remade: dict[int, Table] = {}
         if not afresh and path.exists():
             self._adopt_stored()
 
     @property
     def stored_runs(self) -> int:
-        return 0 if self._layout is None else int(np.count_nonzero(self._layout.lengths))
+        return int(np.count_nonzero(self.layout.whole))
 
     def _adopt_stored(self) -> None:
-        record = Record.read(self.path)
+        record, size = Record.read(self.path), self.path.stat().st_size
+        if record is None:
+            if size:
+                reason = f"it has no {record_path(self.path).name} to carry on from"
+                raise refusal(self.path, reason)
+            return
+        header = Header.read(self.path)
+        if size == len(header.line) and self.layout.header.line.startswith(header.line):
+            if not self.plan.seed_was_given:
+                self.plan = replace(self.plan, seed=record.seed)
+            return
+        check_record(self.path, record, header, self.plan)
+        self.plan = replace(self.plan, seed=record.seed, lone_run=record.lone_run)
+        self._survey()
+        check_rows(self.path, record, self.layout, self.plan)
+        self.record = record
+
+    def _survey(self) -> None:
         with self.path.open("rb") as file:
-            header = file.readline(BLOCK_BYTES)
-            is_empty = self._header.startswith(header) and not file.peek(1)
-            if record is None:
-                if header:
-                    raise self._refusal(f"it has no {record_path(self.path).name} to carry on from")
-                return
-            if is_empty:
-                if not self.plan.seed_was_given:
-                    self.plan = replace(self.plan, seed=record.seed)
-                return
-            self._check_identity(record, header)
-            plan = replace(self.plan, seed=record.seed, lone_run=record.lone_run)
-            layout = survey(file, plan)
-        for name, stored in layout.samples.items():
-            if stored.isdisjoint(plan.values[name]):
-                theirs = ", ".join(sorted(map(spell, stored))[:3]) + ", …" * (len(stored) > 3)
-                ours = spell(plan.values[name][0]) + ", …" * (len(plan.values[name]) > 1)
-                raise self._refusal(f"it has {flag(name)} {theirs}, not {ours}")
-        self.plan, self._record, self._layout = plan, record, layout
+            self.layout = survey(file, Header.read(self.path), self.plan, self._files)
 
-    def _check_identity(self, record: Record, header: bytes) -> None:
-        if record.command != self.plan.system.name:
-            raise self._refusal(f"it is from lexcli {record.command}")
-        if self.plan.seed_was_given and record.seed != self.plan.seed:
-            raise self._refusal(f"it has --seed {record.seed}, not {self.plan.seed}")
-        if differing := set(record.columns) ^ set(self.plan.column_types):
-            raise self._refusal(
-                f"only one has the columns {', '.join(sorted(differing))}, which come with options"
-                " such as --lexicon, --trace and --exact"
-            )
-        if header != self._header:
-            raise self._refusal("another program has changed it since lexcli wrote it")
-
-    def _refusal(self, reason: str) -> InputError:
-        return InputError(
-            f"{self.path} does not hold this experiment: {reason}."
-            " Choose another name, or add --overwrite to replace it"
-        )
-
-    def run(
-        self, jobs: object = None, cluster: str | None = None, progress: Progress = unwatched
-    ) -> Generator[Finished, None, None]:
-        """Make the missing runs, yielding them once stored, and leave the file in plan order."""
-        skip = None if self._layout is None else self._layout.lengths > 0
-        batches = run_plan(
-            self.plan, jobs=jobs, cluster=cluster, progress=progress, skip=skip, in_order=False
-        )
+    def keep(self, batches: Iterable[Finished]) -> Generator[Finished, None, None]:
+        """Store the missing runs, yielding each batch, and leave the file in plan order."""
         try:
-            layout = self._prepare()
-            with closing(batches), self.path.open("ab") as file:
-                synced = time.monotonic()
-                for batch in batches:
-                    self._append(file, layout, batch)
-                    if time.monotonic() - synced > _SYNC_SECONDS:
-                        os.fsync(file.fileno())
-                        synced = time.monotonic()
-                    yield batch
-                os.fsync(file.fileno())
-            self._put_in_order(layout)
-        except (KeyboardInterrupt, OSError) as stop:
+            self._prepare()
+            if self.stored_runs < len(self.plan):
+                yield from self._append_all(batches)
+            self._put_in_order()
+        except BaseException as stop:
             if isinstance(stop, OSError) and stop.strerror and not stop.filename:
                 stop.filename = str(self.path)
-            notes.info(
-                "Stopped with %s of %s runs in %s. The same command carries on.",
-                *(f"{self.stored_runs:,}", f"{len(self.plan):,}", self.path),
-            )
+            elif self._remade:
+                self._put_in_order()
+            if isinstance(stop, KeyboardInterrupt | OSError):
+                notes.info(
+                    "Stopped with %s of %s runs in %s. The same command carries on.",
+                    *(f"{self.stored_runs:,}", f"{len(self.plan):,}", self.path),
+                )
             raise
 
-    def _prepare(self) -> Layout:
-        if self._layout is None:
+    def _prepare(self) -> None:
+        if self.record is None:
             # At no moment may old rows lie beside the new record.
             self.path.write_bytes(b"")
             Record.of(self.plan).write(self.path)
-            self.path.write_bytes(self._header)
-            self._layout = Layout.empty(self.plan, len(self._header))
-            return self._layout
+            self.path.write_bytes(self.layout.header.line)
+            return
+        self._cut_unended_line()
         if self.stored_runs < len(self.plan):
-            Record.of(self.plan, self._record).write(self.path)
-        if self.path.stat().st_size > self._layout.end:
-            os.truncate(self.path, self._layout.end)
-        return self._layout
+            if lacking := [n for n in self.plan.column_types if n not in self.layout.header.names]:
+                self._widen(lacking)
+            Record.of(self.plan, self.record).write(self.path)
 
-    def _append(self, file: BinaryIO, layout: Layout, batch: Finished) -> None:
-        sizes = []
-        for table in batch.tables(self.plan.system.measures):
-            text = ("\n".join(csv_lines(table)) + "\n").encode()
+    def _cut_unended_line(self) -> None:
+        """Its last number may have been cut short, so it cannot count as a row."""
+        with self.path.open("rb") as file:
+            file.seek(self.layout.end)
+            tail = file.read()
+        if tail.count(b",") >= len(self.layout.header.names) - 1:
+            line = tail.rstrip(b"\0\r") + self.layout.header.ending.encode()
+            self._set_aside([line], "is moved out, as it has no line end and may be cut short")
+        if tail:
+            os.truncate(self.path, self.layout.end)
+
+    def _widen(self, names: list[str]) -> None:
+        """Add columns on the right: a setting with the value that it had, and a measure empty."""
+        defaults = self.plan.defaults
+        (cells,) = csv_lines(Table({"": [None]} | {name: [defaults.get(name)] for name in names}))
+        added, ending = "," + csv_header(names).rstrip("\n"), self.layout.header.ending
+        with (
+            replacing(self.path, holding_lock=True) as draft,
+            self.path.open("rb") as old,
+            draft.open("wb") as new,
+        ):
+            for line in filter(bytes.strip, old):
+                new.write(line.rstrip(b"\r\n") + (added + ending).encode())
+                added = cells
+        self._survey()
+
+    def _append_all(self, batches: Iterable[Finished]) -> Iterator[Finished]:
+        with self.path.open("ab") as file:
+            synced = time.monotonic()
+            for batch in batches:
+                again = np.zeros(len(batch.positions), bool)
+                if self.layout.wanting:
+                    again[:] = [place in self.layout.wanting for place in batch.positions.tolist()]
+                for place in np.flatnonzero(again).tolist():
+                    rows = Table.join(batch.part(np.array([place])).tables())
+                    self._remade[int(batch.positions[place])] = rows
+                if not again.all():
+                    self._append(file, batch.part(np.flatnonzero(~again)) if again.any() else batch)
+                self.layout.whole[batch.positions] = True
+                if time.monotonic() - synced > _SYNC_SECONDS:
+                    os.fsync(file.fileno())
+                    synced = time.monotonic()
+                yield batch
+            os.fsync(file.fileno())
+
+    def _append(self, file: BinaryIO, batch: Finished) -> None:
+        layout, sizes = self.layout, []
+        for table in batch.tables():
+            text = layout.header.text(table)
             file.write(text)
             sizes.append(np.diff(np.flatnonzero(np.frombuffer(text, np.uint8) == 10), prepend=-1))
         file.flush()
         ends = layout.end + np.cumsum(np.concatenate(sizes))[np.cumsum(batch.rows_per_run) - 1]
-        starts = np.append(layout.end, ends[:-1])
-        layout.starts[batch.positions], layout.lengths[batch.positions] = starts, ends - starts
+        layout.add(batch.positions, np.append(layout.end, ends[:-1]), ends)
         layout.end = int(ends[-1])
 
-    def _put_in_order(self, layout: Layout) -> None:
+    def _put_in_order(self) -> None:
         """The plan's runs come first, then any that an earlier sweep left here."""
-
-        def wanted() -> Iterator[tuple[int, int]]:
-            for positions in self.plan.chunks():
-                starts = layout.starts[positions]
-                yield from stretches(starts, starts + layout.lengths[positions])
-            yield from layout.others
-
-        reached = len(self._header)
-        for start, end in wanted():
+        layout = self.layout
+        reached = self._planned_end = len(layout.header.line)
+        for position, start, end in layout.in_order():
             reached = end if start == reached else -1
-        if reached == layout.end:
+            if position < len(self.plan):
+                self._planned_end = end
+        remade, self._remade = self._remade, {}
+        if reached == layout.end and not remade:
             return
-        with replacing(self.path) as draft, self.path.open("rb") as old, draft.open("wb") as new:
-            new.write(self._header)
-            for start, end in wanted():
-                old.seek(start)
-                for place in range(start, end, BLOCK_BYTES):
-                    new.write(old.read(min(BLOCK_BYTES, end - place)))
+        with (
+            replacing(self.path, holding_lock=True) as draft,
+            self.path.open("rb") as old,
+            draft.open("wb") as new,
+        ):
+            texts, displaced = self._reconcile(old, remade)
+            new.write(layout.header.line)
+            for position, start, end in layout.in_order():
+                if position in remade:
+                    new.write(texts.pop(position, b""))
+                else:
+                    old.seek(start)
+                    for place in range(start, end, BLOCK_BYTES):
+                        new.write(old.read(min(BLOCK_BYTES, end - place)))
+                if position < len(self.plan):
+                    self._planned_end = new.tell()
+            self._set_aside(
+                displaced, "is moved out, as a repeat or as unlike its run when made again"
+            )
+
+    def _reconcile(
+        self, file: BinaryIO, remade: Mapping[int, Table]
+    ) -> tuple[dict[int, bytes], list[bytes]]:
+        """The lines of each run that was made again, and the old lines that they do not repeat.
+
+        A row that is repeated hands on its cells in the columns that this sweep does not write.
+        """
+        header, system = self.layout.header, self.plan.system
+        types, texts, displaced = self.plan.column_types, {}, []
+        others = [name for name in header.names if name not in types]
+        for position, table in remade.items():
+            lines = [os.pread(file.fileno(), b - a, a) for a, b in self.layout.wanting[position]]
+            old_rows = header.parse(lines, types | dict.fromkeys(others, str), self.plan.defaults)
+            rows = [row | dict.fromkeys(others) for row in table]
+            unmatched = {_place(row, system.order_column): row for row in rows}
+            for line, old in zip(lines, old_rows, strict=True):
+                row = unmatched.get(_place(old, system.order_column))
+                if row is not None and all(_agree(old[n], row[n]) for n in system.measures):
+                    row.update({name: old[name] for name in others})
+                    del unmatched[_place(old, system.order_column)]
+                else:
+                    displaced.append(line)
+            texts[position] = header.text(Table.from_rows(rows))
+        return texts, displaced
+
+    def _set_aside(self, lines: list[bytes], why: str) -> None:
+        if lines:
+            aside = self.path.with_name(self.path.name + ".set-aside")
+            with aside.open("ab") as file:
+                file.writelines([self.layout.header.line, *lines])
+                file.flush()
+                os.fsync(file.fileno())
+            count = "A row" if len(lines) == 1 else f"Each of {len(lines):,} rows"
+            notes.warning("%s of %s %s. See %s.", count, self.path, why, aside)
 
     def tables(self) -> Iterator[Table]:
-        """The plan's rows, once `run` is through."""
-        types = self.plan.column_types
-        size = 0 if self._layout is None else int(self._layout.lengths.sum(dtype=np.int64))
+        """The plan's rows, once `keep` is through."""
+        header, types = self.layout.header, self.plan.column_types
         with self.path.open("rb") as file:
-            end = file.seek(len(self._header)) + size
-            for _, rows in read_blocks(file, types, len(types), end):
+            for _, rows in read_blocks(file, header, types, self.plan.defaults, self._planned_end):
                 yield rows
 
 
-@contextmanager
-def open_results(
-    path: Path, plan: Plan, overwrite: bool, *, spare: bool = False
-) -> Iterator[ResultFile]:
-    """Lock and open a result file. With `spare`, `overwrite` replaces only another experiment."""
-    with locked(path):
-        try:
-            results = ResultFile(path, plan, afresh=overwrite and not spare)
-        except InputError:
-            if not overwrite:
-                raise
-            results = ResultFile(path, plan, afresh=True)
-        yield results
+def _place(row: Row, order_column: str | None) -> tuple[Any, Any]:
+    return row.get(order_column or ""), row.get("status")
+
+
+def _agree(old: Any, new: Any) -> bool:
+    """An empty cell is a measure that was not yet taken. Other programs alter last digits."""
+    if isinstance(old, float) and isinstance(new, float):
+        return math.isclose(old, new, rel_tol=1e-9, abs_tol=1e-15)
+    return old is None or bool(old == new)

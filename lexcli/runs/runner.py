@@ -1,8 +1,8 @@
 """Make a plan's runs in batches, on every worker, in bounded memory."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.workers import POLL_SECONDS
 from lexcli.runs.plan import CHUNK, Plan
 from lexcli.runs.pools import Batch, Pool, open_pool
-from lexcli.runs.system import Columns, Measured
+from lexcli.runs.system import Columns, Measured, System
 from lexcli.tables.table import Table
 
 
@@ -22,22 +22,38 @@ class Finished:
     positions: Integers
     runs: Columns
     measured: Measured
+    files: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
+    """The name of each run's file, by column, once it is written."""
 
     @property
     def rows_per_run(self) -> Integers:
         counts = self.measured.rows_per_run
         return np.ones(len(self.positions), np.int64) if counts is None else np.array(counts)
 
-    def tables(self, measures: Iterable[str]) -> Iterator[Table]:
+    def tables(self) -> Iterator[Table]:
         """The rows, a few at a time, since one run can have a million."""
         owners = np.arange(len(self.positions)).repeat(self.rows_per_run)
         for first in range(0, len(owners), CHUNK):
             part = slice(first, first + CHUNK)
             columns = {name: cells[owners[part]].tolist() for name, cells in self.runs.items()}
-            for name in measures:
-                cells = self.measured.columns[name][part]
+            for name, measured in self.measured.columns.items():
+                cells = measured[part]
                 columns[name] = cells.tolist() if isinstance(cells, np.ndarray) else list(cells)
+            for name, names in self.files.items():
+                columns[name] = [names[owner] for owner in owners[part]]
             yield Table(columns)
+
+    def part(self, places: Integers) -> "Finished":
+        """The runs at these places in the batch."""
+        counts = self.rows_per_run
+        rows = np.flatnonzero(np.isin(np.arange(len(counts)), places).repeat(counts))
+        columns = {n: np.array(cells, object)[rows] for n, cells in self.measured.columns.items()}
+        return Finished(
+            self.positions[places],
+            {name: cells[places] for name, cells in self.runs.items()},
+            Measured(columns, counts[places].tolist()),
+            {name: [names[place] for place in places] for name, names in self.files.items()},
+        )
 
 
 def run_plan(
@@ -56,9 +72,11 @@ def run_plan(
     done = 0 if skip is None else int(skip.sum())
     if done == len(plan):
         return
-    processes = len(plan) > 1 and plan.system.needs_processes(plan.values)
+    processes = len(plan) - done > 1 and plan.system.needs_processes(plan.values)
     with open_pool(jobs, cluster, processes) as pool:
-        waiting = _batches(plan, pool, skip)
+        cores = max(pool.workers() // (len(plan) - done), 1) if cluster is None else 1
+        system = replace(plan.system, cores=cores)
+        waiting = _batches(plan, system, pool, skip)
         sent: dict[Future[Measured], tuple[Integers, Batch]] = {}  # In plan order.
         while True:
             running = [future for future in sent if not future.done()]
@@ -99,7 +117,9 @@ def _count_rows(future: "Future[Measured]") -> int:
     return len(next(iter(future.result().columns.values())))
 
 
-def _batches(plan: Plan, pool: Pool, skip: Booleans | None) -> Iterator[tuple[Integers, Batch]]:
+def _batches(
+    plan: Plan, system: System, pool: Pool, skip: Booleans | None
+) -> Iterator[tuple[Integers, Batch]]:
     for positions in plan.chunks():
         if skip is not None:
             positions = positions[~skip[positions]]
@@ -111,4 +131,4 @@ def _batches(plan: Plan, pool: Pool, skip: Booleans | None) -> Iterator[tuple[In
         starts = [0, *(np.flatnonzero(np.diff(slots)) + 1).tolist()]
         for part in map(slice, starts, [*starts[1:], len(positions)]):
             share = {name: cells[part] for name, cells in runs.items()}
-            yield positions[part], Batch(plan.system, share, seconds[part].sum())
+            yield positions[part], Batch(system, share, seconds[part].sum(), plan.sources)

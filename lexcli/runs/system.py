@@ -1,30 +1,44 @@
-"""What a sweep needs to know about the thing that it runs."""
+"""What a sweep needs to know about the model that it runs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexcli.core.arrays import Floats
-from lexcli.core.errors import InputError
 from lexcli.core.progress import Progress
-from lexcli.core.settings import Settings
+from lexcli.core.settings import Parameter, Settings, parameters
 from lexcli.runs.presets import Preset
 from lexcli.tables.table import Table
+
+if TYPE_CHECKING:
+    from lexcli.charts.view import View
 
 Columns = dict[str, NDArray[Any]]
 """Runs to make: an array for each setting and for `seed`."""
 
+Values = Mapping[str, Sequence[Any]]
+"""The values that each setting takes in a sweep."""
+
 Detail = Literal["run", "lexicon", "trace"]
+"""A row for each run, for each `word` from 0 to `size` − 1, or for each of its `trace_times`."""
+
+UNFINISHED, DIVERGED = "training", "diverged"
+"""In a `status` column: a trace's rows before the last, and a run that ended early."""
 
 
-def choose_detail(lexicon: bool, trace: bool) -> Detail:
-    if lexicon and trace:
-        raise InputError("a lexicon and a trace have different rows; ask for one at a time")
-    return "lexicon" if lexicon else "trace" if trace else "run"
+@dataclass(frozen=True)
+class RunFile:
+    """A file that each run can leave, such as its agents."""
+
+    column: str
+    suffix: str
+    content: Callable[[Any], bytes]
+    """Of a run that did not diverge."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,8 @@ class Measured:
     """Where a run gives more than one row."""
     whole_runs: Sequence[Any] = ()
     """The run objects, where the system is `watched`."""
+    files: Mapping[str, Sequence[bytes | None]] = field(default_factory=dict)
+    """Each run's content for each kind of file that is `kept`. The caller's machine writes them."""
 
 
 @dataclass(frozen=True)
@@ -44,13 +60,33 @@ class System(ABC):
 
     name: ClassVar[str]
     settings: ClassVar[type[Settings]]
-    presets: ClassVar[Mapping[str, Preset]]
+    presets: ClassVar[Mapping[str, Preset]] = {}
     trace_column: ClassVar[str]
     """The column that counts time in a trace."""
+    optional_columns: ClassVar[tuple[str, ...]] = ("word",)
+    """Measures that an option brings. A file that has one is no place for runs that lack it."""
+    reads_tables: ClassVar[bool] = False
+    """Whether a setting can name a table, so that `configured` needs the keywords for reading."""
+    files: ClassVar[Mapping[str, RunFile]] = {}
+    """By the name of the option that asks for each."""
 
     detail: Detail = "run"
+    kept: tuple[str, ...] = ()
+    """Those of `files` that are asked for."""
     watched: bool = field(default=False, compare=False)
     """Whether to hand back whole run objects, to chart a lone run. The rows do not change."""
+    cores: int = field(default=1, compare=False)
+    """Those that one run may use, where there are more cores than runs. No row depends on it."""
+
+    @classmethod
+    def configured(cls, given: dict[str, Any]) -> Self:
+        """Take the model's own options out of a call's keywords, and leave only settings there."""
+        return cls()
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        """The settings, in column order. A model can add `Keyword`s that its user has named."""
+        return parameters(self.settings)
 
     @property
     @abstractmethod
@@ -65,18 +101,47 @@ class System(ABC):
     def estimate_seconds(self, runs: Columns) -> Floats:
         """A rough cost for each run. Cheap runs travel in batches."""
 
-    def needs_processes(self, values: Mapping[str, Sequence[Any]]) -> bool:
+    @abstractmethod
+    def trace_times(self, settings: Any) -> Sequence[int]:
+        """The `trace_column` of each row of a whole trace, rising."""
+
+    def view(self, run: Any) -> "View":
+        """What a person sees of a lone run."""
+        shown: View = run.view()
+        return shown
+
+    def check(self, values: Values) -> None:  # noqa: B027
+        """Refuse now what would fail on this machine's workers, such as a missing extra."""
+
+    def defining_files(self, values: Values) -> Iterable[str | Path]:
+        """The user's files whose content shapes these runs. Open them by `core.sources.locate`."""
+        return ()
+
+    @property
+    def defining_digests(self) -> Mapping[str, str]:
+        """A digest of each thing that shapes runs and is neither setting nor file: a class, say."""
+        return {}
+
+    def needs_processes(self, values: Values) -> bool:
         """Whether runs with these values of each setting hold the GIL or share global state."""
         return False
+
+    @property
+    def order_column(self) -> str | None:
+        """The column that tells a run's rows apart."""
+        return {"run": None, "lexicon": "word", "trace": self.trace_column}[self.detail]
 
     def last_rows(self, rows: Table) -> Table:
         """Those of `rows` that are their run's last, which carry its final measures.
 
-        A system with a trace overrides this for it. `rows` can start and end in mid-run.
+        `rows` can start and end in mid-run. A trace with no `status` needs its own rule.
         """
         if self.detail == "run":
             return rows
-        last = np.array(rows.columns["word"], float) + 1 == np.array(rows.columns["size"])
+        if self.detail == "trace":
+            last = np.array(rows.columns["status"], object) != UNFINISHED
+        else:
+            last = np.array(rows.columns["word"], float) + 1 == np.array(rows.columns["size"])
         return rows.take(np.flatnonzero(last).tolist())
 
     def each_run(self, runs: Columns) -> Iterator[tuple[Any, int]]:

@@ -21,7 +21,9 @@ def csv_lines(table: Table) -> list[str]:
 
     Going by columns is three times as fast as the csv module, since settings mostly repeat.
     """
-    return list(map(",".join, zip(*map(_csv_cells, table.columns.values()), strict=True)))
+    lines = list(map(",".join, zip(*map(_csv_cells, table.columns.values()), strict=True)))
+    # Readers skip a blank line.
+    return [line or '""' for line in lines] if len(table.columns) == 1 else lines
 
 
 def csv_text(tables: Iterable[Table], header: bool = True) -> Iterator[str]:
@@ -69,6 +71,10 @@ def json_text(tables: Iterable[Table], extras: Callable[[], dict[str, Any]]) -> 
         yield separator + _json(table)[1:-1]
         separator = ", "
     yield "]" + "".join(f', "{name}": {_json(value)}' for name, value in extras().items()) + "}\n"
+
+
+def json_lines(values: Iterable[Any]) -> bytes:
+    return "".join(json.dumps(value) + "\n" for value in values).encode()
 
 
 def _json(value: Any) -> str:

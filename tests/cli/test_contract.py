@@ -144,12 +144,12 @@ def test_ctrl_c_stops_an_endless_run(spawn):
     assert process.returncode == 130
 
 
-def test_a_narrow_ascii_terminal_gets_a_legible_plot(spawn):
+def test_a_narrow_terminal_in_any_locale_gets_the_whole_plot(spawn):
     terminal = os.environ | {"PYTHONIOENCODING": "ascii", "COLUMNS": "40"}
     text = spawn("filex", "--beta", "1:99:20", "--format", "table", env=terminal).communicate()[0]
-    assert "against beta" in text
+    assert "against β" in text
     assert "?" not in text
-    assert max(len(line) for line in text.splitlines() if "|" in line) <= 40
+    assert max(len(line) for line in text.splitlines() if "│" in line) <= 40
 
 
 def test_help_and_completion_load_nothing_heavy():

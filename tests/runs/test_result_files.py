@@ -6,6 +6,7 @@ import shutil
 import signal
 import tempfile
 import time
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexcli
+from lexcli.core.outputs import locked
 from lexcli.models.filex.system import Filex
-from lexcli.runs.result_file import locked
 
 SWEEP = {"beta": "1,2,2,5", "size": 3, "iterations": 4, "runs": 2}
 LONG = ["filex", "--beta", "100:1000:200", "--iterations", "1e4", "-o", "long.csv"]
@@ -91,8 +92,10 @@ def test_stored_rows_stay_when_a_later_sweep_lacks_them(tmp_path):
     ],
 )
 def test_another_experiment_is_refused_and_left_alone(cli, tmp_path, change, named):
-    command = ["filex", "--beta", "1,2", "--seed", 1, "-o", "runs.csv"]
-    cli(*command)
+    first = {"--beta": "1,2", "--seed": 1}
+    cli("filex", *chain(*first.items()), "-o", "runs.csv")
+    first.pop(change[0], None)
+    command = ["filex", *chain(*first.items()), "-o", "runs.csv"]
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     refused = cli(*command, *change)
     assert refused.exit_code == 2
@@ -168,10 +171,10 @@ def test_a_runs_folder_serves_any_format_without_running_again(cli, made):
 def test_the_record_says_what_made_the_file(cli):
     cli("filex", "--beta", "1,2", "--seed", 9, "-o", "runs.csv")
     record = json.loads(Path("runs.csv.meta.json").read_text())
-    assert (record["format"], record["seed"]) == (1, 9)
+    assert (record["format"], record["seed"]) == (2, 9)
     assert record["history"][0]["lexcli"] == lexcli.__version__
     assert record["history"][0]["settings"]["beta"] == [1, 2]
-    Path("runs.csv.meta.json").write_text(json.dumps(record | {"format": 2}))
+    Path("runs.csv.meta.json").write_text(json.dumps(record | {"format": 3}))
     assert "later lexcli" in cli("filex", "--beta", "1,2", "-o", "runs.csv").stderr
 
 

@@ -7,8 +7,9 @@ import typer
 from lexcli.cli.command import command
 from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
-from lexcli.cli.running import Running
+from lexcli.cli.running import At, Running
 from lexcli.models.filex.settings import FILEX_PRESETS, FilexSettings
+from lexcli.tables.settings import TableSettings
 
 
 @command(
@@ -21,6 +22,8 @@ def filex(
     given: Annotated[Given, FilexSettings],
     running: Running,
     output: Output,
+    reading: TableSettings,
+    at: At = None,
     preset: Annotated[
         str | None,
         names_option("Run a sweep from the paper; other options override it.", FILEX_PRESETS),
@@ -35,18 +38,12 @@ def filex(
 ) -> None:
     """Run FiLex, the self-reinforcing process that predicts a lexicon's entropy.
 
-    Each setting takes a value (10), a list (1,10,100) or a logarithmic sweep (LOW:HIGH:POINTS).
-    Sweeping several makes a grid.
+    Each setting takes a value (10), a list (1,10,100) or a logarithmic sweep (LOW:HIGH:POINTS,
+    with :linear for even steps). Sweeping several makes a grid.
     """
-    from lexcli.cli.sweeping import plan_command, run_sweep
+    from lexcli.cli.sweeping import run_model
     from lexcli.models.filex.system import Filex
-    from lexcli.runs.system import choose_detail
 
-    system = Filex(choose_detail(lexicon, trace), exact=exact)
-
-    def lone_view(run: Any) -> Any:
-        from lexcli.models.filex.view import run_view
-
-        return run_view(run, system)
-
-    run_sweep(plan_command(system, given, preset, running), running, output, lone_view)
+    options: dict[str, Any] = {"lexicon": lexicon, "trace": trace, "exact": exact}
+    options |= {**reading.columns(), **given}
+    run_model(Filex, running, output, preset=preset, at=at, **options)

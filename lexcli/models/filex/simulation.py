@@ -1,7 +1,5 @@
 """Run FiLex: many runs in one compiled loop, or one run with its history."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +9,10 @@ from lexcli.core.arrays import Bits, Floats, Integers
 from lexcli.core.generator import start
 from lexcli.core.kernels import kernel
 from lexcli.core.progress import Progress, unwatched
-from lexcli.core.seeds import resolve_seed
 from lexcli.models.filex.measures import entropy_and_diversity, expected_diversity
 from lexcli.models.filex.sampling import Urn, draw_block, draw_from_urn
 from lexcli.models.filex.schedule import MOST_URN_DRAWS, block_end, checkpoints, urn_iterations
 from lexcli.models.filex.settings import FilexSettings
-from lexcli.tables.table import Table
 
 _WORK_PER_SLICE = 30_000_000  # In draws from the urn; under a tenth of a second.
 _WORK_PER_BLOCK_WORD = 50
@@ -124,46 +120,3 @@ def _run_slice(runs: Runs, carry_on: bool, state: _State, outcomes: Outcomes) ->
             done = done if carry_on else -1
     state.place[0], state.place[1], state.place[2] = run, done, stored
     return bool(run == len(runs.seed))
-
-
-@dataclass(frozen=True, eq=False)
-class FilexRun:
-    """One finished run."""
-
-    settings: FilexSettings
-    seed: int
-    entropy: float
-    """In bits."""
-    diversity: float
-    """1 − Σp², the chance that two words drawn from the lexicon differ."""
-    probabilities: Floats
-    """Each word's probability; shape (S,)."""
-
-    @classmethod
-    def of(cls, settings: FilexSettings, seed: int, alone: Outcomes) -> "FilexRun":
-        entropy, diversity = alone.entropy.item(), alone.diversity.item()
-        return cls(settings, seed, entropy, diversity, alone.probabilities)
-
-    @cached_property
-    def expected_diversity(self) -> float:
-        """The exact mean of `diversity` over all seeds."""
-        return float(_alone(self.settings, self.seed).expected_diversity()[0])
-
-    @cached_property
-    def trace(self) -> Table:
-        """This run's `entropy` at each checkpoint `iteration`."""
-        stops, outcomes = follow(self.settings, self.seed)
-        return Table({"iteration": stops.tolist(), "entropy": outcomes.entropy.tolist()})
-
-
-def filex(
-    *, seed: int | None = None, progress: Progress = unwatched, **settings: float
-) -> FilexRun:
-    """Run FiLex once. The settings are `alpha`, `beta`, `size` and `iterations`."""
-    checked, seed = FilexSettings.of(settings), resolve_seed(seed)
-    outcomes = simulate(_alone(checked, seed), lexicons=True, progress=progress)
-    return FilexRun.of(checked, seed, outcomes)
-
-
-def _alone(settings: FilexSettings, seed: int) -> Runs:
-    return Runs.of(settings.alpha, settings.beta, settings.size, settings.iterations, seed)

@@ -1,8 +1,8 @@
 """FiLex as a system that sweeps can run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from lexcli.core.progress import Progress
 from lexcli.models.filex.settings import FILEX_PRESETS, FilexSettings
 from lexcli.runs.system import Columns, Measured, System
 from lexcli.tables.table import Table
+
+if TYPE_CHECKING:
+    from lexcli.charts.view import View
 
 _SECONDS_PER_ROW = 2e-6
 _ROWS_PER_TRACE = 200
@@ -22,9 +25,14 @@ class Filex(System):
     settings = FilexSettings
     presets = FILEX_PRESETS
     trace_column = "iteration"
+    optional_columns = ("word", "iteration", "diversity")
 
     exact: bool = False
     """Whether to record 1 − Σp² and its closed-form expectation."""
+
+    @classmethod
+    def configured(cls, given: dict[str, Any]) -> Self:
+        return cls(exact=bool(given.pop("exact", False)))
 
     @property
     def measures(self) -> Mapping[str, type]:
@@ -45,7 +53,8 @@ class Filex(System):
         return seconds
 
     def measure(self, runs: Columns, progress: Progress) -> Measured:
-        from lexcli.models.filex.simulation import FilexRun, Runs, follow, simulate
+        from lexcli.models.filex.filex import FilexRun
+        from lexcli.models.filex.simulation import Runs, follow, simulate
 
         batch, rows_per_run, whole_runs = Runs.of(**runs), None, []
         columns: dict[str, Any] = {}
@@ -71,6 +80,15 @@ class Filex(System):
             columns["word"] = np.concatenate([np.arange(size) for size in rows_per_run])
             columns["probability"] = outcomes.probabilities
         return Measured(columns, rows_per_run, whole_runs)
+
+    def trace_times(self, settings: FilexSettings) -> Sequence[int]:
+        from lexcli.models.filex.schedule import checkpoints
+
+        times: list[int] = checkpoints(settings.iterations).tolist()
+        return times
+
+    def view(self, run: Any) -> "View":
+        return run.view(detail=self.detail, exact=self.exact)  # type: ignore[no-any-return]
 
     def last_rows(self, rows: Table) -> Table:
         if self.detail != "trace":

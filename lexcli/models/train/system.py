@@ -2,20 +2,24 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from lexcli.core.arrays import Floats
 from lexcli.core.errors import require_extra
 from lexcli.core.progress import Progress
-from lexcli.models.train.files import Destination
+from lexcli.core.sources import locate
 from lexcli.models.train.settings import MEASURES, TRAIN_PRESETS, TrainSettings
-from lexcli.runs.system import Columns, Measured, System
-from lexcli.tables.table import Row, Table
+from lexcli.runs.system import UNFINISHED, Columns, RunFile, Values
+from lexcli.runs.trainer import Trainer
+from lexcli.tables.table import Row
+from lexcli.tables.writing import json_lines
 
 if TYPE_CHECKING:
+    from lexcli.charts.view import View
     from lexcli.models.train.run import TrainRun
 
 
@@ -23,28 +27,41 @@ SNAPSHOTS = 30
 """The most moments before the end at which a trace evaluates the agents."""
 _CURVE_POINTS = 15  # Each costs a fiftieth of a default run.
 
-_UNFINISHED = "training"  # The status of a trace's rows before the last.
-
 
 def curve_episodes(settings: TrainSettings) -> int:
     """Episodes for each point of a curve that is only looked at. A trace plays the full number."""
     return min(max(settings.episodes // 10, 10), 300)
 
 
+def _agents(run: "TrainRun") -> bytes:
+    from lexcli.models.train.storage import write_agents
+
+    assert run.agents is not None
+    with TemporaryDirectory() as folder:
+        write_agents(Path(folder, "file"), run.agents)
+        return Path(folder, "file").read_bytes()
+
+
+def _messages(run: "TrainRun") -> bytes:
+    return json_lines(run.messages())
+
+
 @dataclass(frozen=True)
-class Training(System):
+class Training(Trainer):
     name = "train"
     settings = TrainSettings
     presets = TRAIN_PRESETS
     trace_column = "steps_taken"
-
-    destinations: tuple[Destination, ...] = ()
+    files: ClassVar = {
+        "save": RunFile("agents_file", ".npz", _agents),
+        "messages": RunFile("messages_file", ".jsonl", _messages),
+    }
+    for_loading = ("episodes", "env")
 
     @property
     def measures(self) -> Mapping[str, type]:
         shares = {"word": int, "probability": float, "probability_argmax": float}
-        files = {place.column: str for place in self.destinations}
-        return {**MEASURES, **(shares if self.detail == "lexicon" else {}), **files}
+        return {**MEASURES, **(shares if self.detail == "lexicon" else {})}
 
     def estimate_seconds(self, runs: Columns) -> Floats:
         buffer, size = runs["buffer_size"], runs["size"] + 24.0
@@ -53,38 +70,47 @@ class Training(System):
         estimate: Floats = np.where(runs["engine"] == "sb3", 100, 1) * (seconds + 0.02)
         return estimate
 
-    def needs_processes(self, values: Mapping[str, Sequence[Any]]) -> bool:
+    def needs_processes(self, values: Values) -> bool:
         return "sb3" in values["engine"]
 
-    def measure(self, runs: Columns, progress: Progress) -> Measured:
+    def check(self, values: Values) -> None:
+        for env in set(values["env"]):
+            check_playable(values["engine"], env)
+
+    def defining_files(self, values: Values) -> Iterable[str]:
+        named = {env.rpartition(":")[0] for env in values["env"] if env}
+        return [name for name in named if name.endswith(".py") and locate(name).is_file()]
+
+    def trace_times(self, settings: TrainSettings) -> Sequence[int]:
+        last = settings.rollouts
+        stops = sorted(
+            {int(last * (taken / SNAPSHOTS) ** 2) for taken in range(SNAPSHOTS)} | {last}
+        )
+        return [stop * settings.buffer_size for stop in stops]
+
+    def train(self, settings: TrainSettings, seed: int, progress: Progress) -> "TrainRun":
         from lexcli.models.train.run import run_training
 
-        count, finished = len(runs["seed"]), list["TrainRun"]()
-
-        def within_run(steps: float, total: float) -> None:
-            progress(len(finished) + (steps / total if total else 0), count)
-
         tracing = self.detail == "trace"
-        for settings, seed in self.each_run(runs):
-            finished.append(
-                run_training(
-                    settings,
-                    seed,
-                    within_run,
-                    snapshots=SNAPSHOTS if tracing else _CURVE_POINTS if self.watched else 0,
-                    snapshot_episodes=None if tracing else curve_episodes(settings),
-                )
-            )
-        rows = [self.record(run) for run in finished]
-        columns = Table.from_rows(chain.from_iterable(rows)).columns
-        return Measured(columns, list(map(len, rows)), finished if self.watched else ())
+        return run_training(
+            settings,
+            seed,
+            progress,
+            snapshots=SNAPSHOTS if tracing else _CURVE_POINTS if self.watched else 0,
+            snapshot_episodes=None if tracing else curve_episodes(settings),
+        )
 
-    def record(self, run: "TrainRun") -> list[Row]:
-        """Write a run's files, and give its rows of measures."""
-        files = {place.column: place.write(run) for place in self.destinations}
-        return [row | files for row in self._rows(run)]
+    def load(self, path: Path, changes: Mapping[str, Any], progress: Progress) -> "TrainRun":
+        from lexcli.models.train.train import load_agents
 
-    def _rows(self, run: "TrainRun") -> Iterable[Row]:
+        return load_agents(path, progress=progress, **changes)
+
+    def view(self, run: "TrainRun") -> "View":
+        from lexcli.models.train.view import run_view
+
+        return run_view(run, list_words=self.detail == "lexicon")
+
+    def rows(self, run: "TrainRun") -> Iterable[Row]:
         final = {name: getattr(run, name) for name in MEASURES}
         if self.detail == "lexicon":
             played, empty = run.evaluation, [None] * run.settings.size
@@ -95,15 +121,9 @@ class Training(System):
             return
         if self.detail == "trace":
             for snapshot in run.snapshots if run.diverged else run.snapshots[:-1]:
-                known = {"steps_taken": snapshot.steps_taken, "status": _UNFINISHED}
+                known = {"steps_taken": snapshot.steps_taken, "status": UNFINISHED}
                 yield {n: known.get(n, getattr(snapshot.evaluation, n, None)) for n in MEASURES}
         yield final
-
-    def last_rows(self, rows: Table) -> Table:
-        if self.detail != "trace":
-            return super().last_rows(rows)
-        statuses = enumerate(rows.columns["status"])
-        return rows.take([place for place, status in statuses if status != _UNFINISHED])
 
 
 def check_playable(engines: Iterable[Any], env: Any) -> None:

@@ -9,8 +9,9 @@ from lexcli.core.errors import SettingError
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
-from lexcli.models.train.files import prepare_destinations
 from lexcli.models.train.settings import TrainSettings
+from lexcli.models.train.system import Training
+from lexcli.runs.run_files import prepare_files
 
 if TYPE_CHECKING:
     from lexcli.models.train.run import Snapshot, TrainRun
@@ -36,10 +37,9 @@ def train(
     from lexcli.models.train.run import run_training
 
     checked, seed = TrainSettings.of(settings), resolve_seed(seed)
-    places = prepare_destinations(save=save, messages=messages, several=False, overwrite=overwrite)
+    keep = prepare_files(Training(), checked, overwrite, save=save, messages=messages)
     run = run_training(checked, seed, progress, snapshots=snapshots, watch=watch)
-    for place in places:
-        place.write(run)
+    keep(run)
     return run
 
 

@@ -9,19 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.outputs import make_folder
-from lexcli.core.progress import Progress, unwatched
+from lexcli.core.outputs import Outputs
+from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.settings import lookup, parameters
 from lexcli.models.filex.system import Filex
 from lexcli.models.train.settings import MEASURES, TrainSettings
-from lexcli.models.train.system import Training, check_playable
+from lexcli.models.train.system import Training
 from lexcli.runs.grids import parse_values
 from lexcli.runs.plan import Plan, plan_sweep
 from lexcli.runs.record import Record
-from lexcli.runs.result_file import ResultFile, open_results
 from lexcli.runs.summary import MOST_RUNS_SUMMARISED, Summary
-from lexcli.runs.sweep import note_stored, stream_rows
+from lexcli.runs.sweep import Store, Sweep, note_stored, open_sweep
 from lexcli.runs.trend import Trend
 from lexcli.studies.compare.comparison import Comparison, Entry
 from lexcli.studies.compare.studies import COUNTERPARTS, STUDIES, Pair, Study
@@ -168,25 +167,13 @@ def run_study(
     progress: Progress = unwatched,
 ) -> Comparison:
     """Make the runs that `runs_dir` lacks. Progress is in estimated seconds of work."""
-    if cluster is None:
-        agents = planned.experiments[-1].plan.values
-        check_playable(agents["engine"], agents["env"][0])
     with ExitStack() as stack:
-        files = {} if runs_dir is None else _open_files(planned, runs_dir, overwrite, stack)
-        plans = planned.sweeps | {name: file.plan for name, file in files.items()}
-        costs = {name: _seconds(plan) for name, plan in plans.items()}
+        sweeps = _open_sweeps(planned, runs_dir, Outputs(overwrite=overwrite), stack, jobs, cluster)
+        costs = {name: _seconds(sweep.plan) for name, sweep in sweeps.items()}
         summaries, spent = {}, 0.0
-        for name, plan in plans.items():
-
-            def within(
-                done: float, total: float, cost: float = costs[name], before: float = spent
-            ) -> None:
-                progress(before + cost * done / total, sum(costs.values()))
-
-            summaries[name] = summary = Summary(plan)
-            for rows in stream_rows(
-                plan, files.get(name), jobs=jobs, cluster=cluster, progress=within
-            ):
+        for name, sweep in sweeps.items():
+            summaries[name] = summary = Summary(sweep.plan)
+            for rows in sweep.rows(part_of(progress, spent, sum(costs.values()), costs[name])):
                 summary.add(rows)
             spent += costs[name]
 
@@ -200,31 +187,36 @@ def run_study(
             )
         )
     title = planned.study.title + f", training grids thinned to 1 in {THINNING}" * planned.thinned
-    return Comparison(entries, title, next(iter(plans.values())).seed)
+    return Comparison(entries, title, next(iter(sweeps.values())).plan.seed)
 
 
 def _seconds(plan: Plan) -> float:
     return sum(float(plan.system.estimate_seconds(plan.at(part)).sum()) for part in plan.chunks())
 
 
-def _open_files(
-    planned: StudyPlan, folder: Path, overwrite: bool, stack: ExitStack
-) -> dict[str, ResultFile]:
-    """Check every file before any work starts. All share the seed of those already there."""
-    make_folder("runs_dir", folder)
+def _open_sweeps(
+    planned: StudyPlan,
+    folder: Path | None,
+    outputs: Outputs,
+    stack: ExitStack,
+    jobs: object,
+    cluster: str | None,
+) -> dict[str, Sweep]:
+    """Check every sweep before any work starts. All share the seed of the files already there."""
     stored_seed = None
-    for path in sorted(folder.glob(f"{planned.name}-*.csv")):
+    for path in sorted(folder.glob(f"{planned.name}-*.csv")) if folder else ():
         try:
             record = Record.read(path)
         except InputError:
             continue  # Opening the file will say so, if this study needs it.
         if record is not None and stored_seed is None:
             stored_seed = record.seed
-    files = {}
+    sweeps = {}
     for name, plan in planned.sweeps.items():
         if stored_seed is not None and not plan.seed_was_given:
             plan = replace(plan, seed=stored_seed, seed_was_given=True)
-        opened = open_results(folder / f"{planned.name}-{name}", plan, overwrite, spare=True)
-        files[name] = stack.enter_context(opened)
-    note_stored(sum(file.stored_runs for file in files.values()), len(planned), folder)
-    return files
+        store = Store.in_folder(folder, f"{planned.name}-{name}") if folder else None
+        opened = open_sweep(plan, store, outputs=outputs, jobs=jobs, cluster=cluster)
+        sweeps[name] = stack.enter_context(opened)
+    note_stored(list(sweeps.values()))
+    return sweeps

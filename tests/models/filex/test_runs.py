@@ -8,7 +8,6 @@ from scipy import stats
 
 import lexcli
 from lexcli.core.progress import Cancelled
-from lexcli.models.filex import simulation
 from lexcli.models.filex.simulation import Runs, simulate
 
 
@@ -64,7 +63,7 @@ def test_raising_from_progress_stops_a_very_long_run():
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        simulation.filex(beta=1e9, iterations=1e9, progress=stop)
+        lexcli.filex(beta=1e9, iterations=1e9, progress=stop)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,99 @@
+"""From a command's options, or a call's keywords, to what is to be run."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.files import PathLike
+from lexcli.core.seeds import SEED
+from lexcli.core.settings import Parameter, parameters
+from lexcli.core.wording import mention
+from lexcli.runs.plan import Plan, plan_sweep
+from lexcli.runs.system import System
+from lexcli.tables.settings import TableSettings
+from lexcli.tables.table import Table
+
+if TYPE_CHECKING:
+    from lexcli.tables.reading import TableSource
+
+MOST_TABULATED = 100_000
+_REMARKS = ("word", "probability", "outside", "solved")  # Of lexicons and of predictions.
+
+
+@dataclass(frozen=True)
+class Request:
+    system: System
+    settings: Mapping[str, Any]
+    files: Mapping[str, PathLike | None]
+    reading: TableSettings
+
+    @classmethod
+    def of(cls, model: type[System], keywords: Mapping[str, Any]) -> "Request":
+        """Sort a model's options from its settings."""
+        given = {name: value for name, value in keywords.items() if value is not None}
+        lexicon, trace = given.pop("lexicon", False), given.pop("trace", False)
+        if lexicon and trace:
+            raise InputError("a lexicon and a trace have different rows; ask for one at a time")
+        system = model.configured(given)
+        system = replace(system, detail="lexicon" if lexicon else "trace" if trace else "run")
+        files = {name: given.pop(name, None) for name in model.files}
+        reading = TableSettings.of({n: given.pop(n, None) for n in parameters(TableSettings)})
+        return cls(system, {n: v for n, v in given.items() if v is not False}, files, reading)
+
+    def plan(
+        self, preset: str | None, at: "TableSource | None", runs: object, seed: object
+    ) -> Plan:
+        presets = self.system.presets
+        found = presets.get((preset or "").replace("_", "-"))
+        if preset is not None and found is None:
+            raise SettingError("preset", f"must be one of {', '.join(presets)}, not {preset!r}")
+        if at is None and not self.system.reads_tables:
+            refuse_unused(f"is for the table of {mention('at')}", **self.reading.columns())
+        declared = {**self.system.parameters, "seed": SEED}
+        results = [*self.system.measures, *(file.column for file in self.system.files.values())]
+        points = None if at is None else read_points(at, declared, results, self.reading)
+        return plan_sweep(self.system, self.settings, preset=found, at=points, runs=runs, seed=seed)
+
+
+def read_points(
+    source: "TableSource",
+    declared: Mapping[str, Parameter],
+    results: Collection[str],
+    reading: TableSettings,
+) -> Table:
+    """The checked settings in the table of `at`, with None for an empty cell.
+
+    Columns that begin like `results` are passed over. Any other may be a misspelt setting.
+    """
+    from lexcli.tables.reading import read_sheet
+
+    sheet = read_sheet(source, reading)
+    if len(sheet) > MOST_TABULATED:
+        raise SettingError("at", f"takes at most {MOST_TABULATED:,} rows; split {sheet.name} up")
+    known = f"The settings are {', '.join(declared)}"
+    columns: dict[str, list[Any]] = {}
+    for name in sheet.columns:
+        if name not in declared:
+            if name.startswith((*results, *_REMARKS)) or name.endswith(("_low", "_high")):
+                continue
+            raise SettingError(
+                "at", f"{sheet.name} has a column {name}; remove or rename it. {known}"
+            )
+        parameter, columns[name] = declared[name], []
+        numeric = parameter.type in (int, float) and sheet.is_numeric(name)
+        for row, cell in enumerate(sheet.numbers(name).tolist() if numeric else sheet.values(name)):
+            try:
+                empty = cell is None or cell != cell
+                columns[name].append(None if empty else parameter.check(cell))
+            except SettingError as error:
+                raise sheet.error(row, f"{name} {error.problem}") from None
+    if not columns:
+        raise SettingError("at", f"no column of {sheet.name} is a setting. {known}")
+    points = Table(columns)
+    seen: set[tuple[Any, ...]] = set()
+    for row, point in enumerate(points if "seed" in columns else ()):
+        if point["seed"] is None or tuple(point.values()) in seen:
+            raise sheet.error(row, "each row needs a seed of its own, or else remove that column")
+        seen.add(tuple(point.values()))
+    return points
