@@ -14,8 +14,8 @@ from lexcli.corpus.settings import ReadingSettings
 Corpora = Annotated[
     list[Path] | None,
     typer.Argument(
-        help="Files, folders, or - for standard input; each is one corpus. "
-        "By default an embedded sample of English.",
+        help="Files, folders, quoted patterns such as 'brown/ca*', or - for standard input; each "
+        "is one corpus. By default an embedded sample of English.",
         metavar="CORPUS",
         show_default=False,
     ),
@@ -23,6 +23,15 @@ Corpora = Annotated[
 Pool = Annotated[
     bool,
     typer.Option("--pool", help="Merge the arguments into one corpus.", rich_help_panel="Corpus"),
+]
+Label = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="A name for a corpus, in rows and plots. Give it once for each, in order.",
+        metavar="NAME",
+        rich_help_panel="Corpus",
+        show_default=False,
+    ),
 ]
 
 
@@ -71,11 +80,12 @@ def files_within(
     corpora: Sequence[Path], reading: ReadingSettings, *destinations: Path | None
 ) -> list[Path]:
     """The files that will be read from folders, where a destination could be one of them."""
+    from lexcli.corpus.folders import is_pattern
     from lexcli.corpus.sources import find_sources
 
     if not any(path and path.exists() for path in destinations):
         return []
-    folders = [corpus for corpus in corpora if corpus.is_dir()]
+    folders = [corpus for corpus in corpora if corpus.is_dir() or is_pattern(str(corpus))]
     return [
         Path(file.path) for each in find_sources(folders, reading, False) for file in each.files
     ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from lexcli.core.errors import InputError
 from lexcli.corpus.series import Corpus, unused_name
+from lexcli.corpus.settings import DEFAULT_VOCABULARY, SPELLED
 from lexcli.corpus.tagsets import TAGSETS
 
 
@@ -43,8 +44,18 @@ def settle(corpus: Corpus) -> Corpus:
     counts = corpus.counts()
     counts[corpus.end] = 0
     present = [corpus.alphabet[code] for code in np.flatnonzero(counts).tolist()]
-    present.sort(key=None if corpus.symbols == "words" else _natural_order)
+    present.sort(key=None if corpus.symbols in ("words", "lemmas") else _natural_order)
     return _translate(corpus, _with_end(present), corpus.alphabet)
+
+
+def lump(corpus: Corpus, vocabulary: int | None) -> Corpus:
+    """The corpus on an alphabet small enough for a grammar, as the setting `vocabulary` says."""
+    if vocabulary is None and corpus.symbols not in SPELLED:
+        return corpus
+    vocabulary = vocabulary or DEFAULT_VOCABULARY
+    if corpus.symbols in ("words", "lemmas") or np.count_nonzero(corpus.counts()) - 1 > vocabulary:
+        return keep_frequent(corpus, vocabulary)
+    return corpus
 
 
 def keep_frequent(corpus: Corpus, vocabulary: int) -> Corpus:

@@ -1,10 +1,12 @@
 """Stream a file in pieces that are large enough for speed and small enough for memory."""
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from lexcli.core.errors import InputError
 from lexcli.core.files import NotText, describe, open_text
+from lexcli.core.wording import mention
 
 BLOCK_CHARACTERS = 1 << 18
 LINE_LIMIT = 10_000_000
@@ -20,34 +22,57 @@ class Block:
         """An error at a line of this block, counted from 0."""
         return InputError(f"{self.file}, line {self.first_line + line}: {problem}")
 
+    def __add__(self, later: "Block") -> "Block":
+        return replace(self, text=self.text + later.text) if self.text else later
+
+    def split(self, place: int) -> tuple["Block", "Block"]:
+        line = self.first_line + self.text.count("\n", 0, place)
+        return replace(self, text=self.text[:place]), Block(self.text[place:], self.file, line)
+
+
+NOTHING = Block("", "", 1)
+
 
 def read_blocks(
-    path: str, encoding: str | None, advance: Callable[[int], None], *, flowing: bool = False
+    path: str, encoding: str | None, advance: Callable[[int], None]
 ) -> Generator[Block, None, None]:
-    """Blocks of whole lines, each with its line end. `flowing` text may be cut at any space.
-
-    `advance` is told the number of characters read.
-    """
-    name, line, pending = describe(path), 1, ""
+    """A file in blocks that end anywhere. `advance` is told the number of characters read."""
+    name, line = describe(path), 1
     with open_text(path, encoding) as stream:
-        while piece := stream.read(BLOCK_CHARACTERS):
-            advance(len(piece))
-            pending += piece.replace("\ufeff", "")  # Joined files keep their byte-order marks.
-            if "\0" in piece:
-                line += pending.count("\n", 0, pending.index("\0"))
+        while text := stream.read(BLOCK_CHARACTERS):
+            advance(len(text))
+            if "\0" in text:
+                line += text.count("\n", 0, text.index("\0"))
                 raise (NotText if line == 1 else InputError)(
                     f"{name}, line {line}: this is binary data, not text. Save it as plain text, "
-                    "or name its encoding with --encoding"
+                    f"or name its encoding with {mention('encoding')}"
                 )
-            cut = pending.rfind("\n") + 1 or (pending.rfind(" ") + 1 if flowing else 0)
-            if len(pending) > LINE_LIMIT and pending.find("\n", 0, LINE_LIMIT + 1) < 0:
-                raise InputError(
-                    f"{name}, line {line}: the line is over the limit of {LINE_LIMIT:,} "
-                    "characters. Put each sentence or message on its own line"
-                )
-            if cut:
-                block, pending = Block(pending[:cut], name, line), pending[cut:]
-                yield block
-                line += block.text.count("\n")
-    if pending:
-        yield Block(pending + "\n", name, line)
+            # Joined files keep their byte-order marks.
+            yield Block(text.replace("\ufeff", ""), name, line)
+            line += text.count("\n")
+
+
+def whole_lines(blocks: Iterable[Block], *, flowing: bool = False) -> Iterator[Block]:
+    """Blocks of whole lines, each with its line end. `flowing` text may be cut at any space."""
+    pending = NOTHING
+    for block in blocks:
+        pending += block
+        text = pending.text
+        if len(text) > LINE_LIMIT and text.find("\n", 0, LINE_LIMIT + 1) < 0:
+            raise pending.error(
+                0,
+                f"the line is over the limit of {LINE_LIMIT:,} characters. "
+                "Put each sentence or message on its own line",
+            )
+        if cut := text.rfind("\n") + 1 or (text.rfind(" ") + 1 if flowing else 0):
+            whole, pending = pending.split(cut)
+            yield whole
+    if pending.text:
+        yield replace(pending, text=pending.text + "\n")
+
+
+def peek(blocks: Iterable[Block]) -> tuple[Block, Iterator[Block]]:
+    """The first block that is not blank, and the blocks from that one on."""
+    remaining = iter(blocks)
+    first = next((block for block in remaining if block.text.strip()), None)
+    return (NOTHING, remaining) if first is None else (first, chain([first], remaining))

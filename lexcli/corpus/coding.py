@@ -5,12 +5,15 @@ symbols: none if it is punctuation, several if we count letters.
 """
 
 import struct
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from lexcli.corpus.blocks import Block
 from lexcli.corpus.series import Codes
+from lexcli.corpus.settings import ReadingSettings
 
 Reader = Callable[[Iterable[Block]], Iterator[Codes]]
 """Reads a file of one format. It serves a whole corpus, and remembers entries between files."""
@@ -26,7 +29,7 @@ _REMEMBERED_ENTRIES = 500_000
 class BadEntry(Exception):
     """A fault that the reader of a format can place on a line."""
 
-    entry = ""
+    entry: Hashable = ""
 
 
 class Inventory(dict[str, int]):
@@ -43,13 +46,28 @@ class Inventory(dict[str, int]):
         return code
 
 
-class Coder(dict[str, bytes]):
+@dataclass(frozen=True)
+class Request:
+    """What the readers of one corpus are asked for, and what they share."""
+
+    symbols: str
+    settings: ReadingSettings
+    inventory: Inventory
+    alone: bool = True
+    """Whether the corpus has just one file."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """What is odd about each file that is too short to judge by itself."""
+    books: set[str] = field(default_factory=set)
+    """The files that lost Project Gutenberg's header and licence."""
+
+
+class Coder(dict[Hashable, bytes]):
     """The codes of each entry, packed so that joining them makes the array."""
 
-    def __init__(self, inventory: Inventory, spell: Callable[[str], Iterable[str]]) -> None:
+    def __init__(self, inventory: Inventory, spell: Callable[[Any], Iterable[str]]) -> None:
         self._inventory, self._spell = inventory, spell
 
-    def __missing__(self, entry: str) -> bytes:
+    def __missing__(self, entry: Hashable) -> bytes:
         try:
             symbols = (END,) if entry == END else self._spell(entry)
             codes = [self._inventory[symbol] for symbol in symbols]
@@ -59,8 +77,35 @@ class Coder(dict[str, bytes]):
         packed = self[entry] = struct.pack(f"{len(codes)}i", *codes)
         return packed
 
-    def encode(self, entries: Iterable[str]) -> Codes:
+    def encode(self, entries: Iterable[Hashable]) -> Codes:
         packed = b"".join(map(self.__getitem__, entries))
         if len(self) > _REMEMBERED_ENTRIES:
             self.clear()
         return np.frombuffer(packed, dtype=np.intc)
+
+    def encode_placed(self, entries: list[str], block: Block, lines: Codes) -> Codes:
+        """Encode the entries of a block, given the line of each."""
+        try:
+            return self.encode(entries)
+        except BadEntry as fault:
+            raise block.error(int(lines[entries.index(str(fault.entry))]), str(fault)) from None
+
+    def encode_lines(
+        self, split: Callable[[str], list[str]], blocks: Iterable[Block]
+    ) -> Iterator[Codes]:
+        """Encode a block at once, and go through it line by line only to place a fault."""
+        for block in blocks:
+            try:
+                yield self.encode(split(block.text))
+            except BadEntry as fault:
+                for number, line in enumerate(block.text.split("\n")):
+                    try:
+                        self.encode(split(line))
+                    except BadEntry as placed:
+                        raise block.error(number, str(placed)) from None
+                raise block.error(0, str(fault)) from None
+
+
+def split_lines(text: str) -> list[str]:
+    """The entries between spaces, with END after each line."""
+    return text.replace("\n", f" {END} ").split()

@@ -1,15 +1,16 @@
 """Padding and end tokens in messages: noticing them, and removing those that the user names."""
 
-import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from lexcli.core.arrays import Booleans
+from lexcli.core.errors import InputError
 from lexcli.core.progress import notes
+from lexcli.core.wording import mention
 from lexcli.corpus.series import Codes, Corpus, count_codes
-from lexcli.corpus.settings import NO_PADDING
+from lexcli.corpus.settings import KEEP_ALL, MessageSettings
 
 _LEAST_MESSAGES = 3
 _LEAST_SHARE = 0.01
@@ -23,15 +24,80 @@ class Fillers:
     end: str | None = None
 
     def option(self, already: str | None = None) -> str:
-        """The option that removes them, along with the tokens that it names `already`."""
+        """The setting that removes them, along with the tokens that it names `already`."""
         tokens = dict.fromkeys(filter(None, (self.end, self.padding, already)))
-        return f"--padding {shlex.quote(','.join(tokens))}"
+        return mention("padding", ",".join(tokens))
 
     def __str__(self) -> str:
         roles = (("pad the messages", self.padding), ("end every message", self.end))
         return ", and ".join(
             f"token {token[:40]!r} seems to {role}" for role, token in roles if token is not None
         )
+
+
+def clean_messages(corpus: Corpus, settings: MessageSettings) -> Corpus:
+    """Remove the end token and the padding that are named. Where others seem to be, stop and ask.
+
+    Every message stays, in order, though it may be left empty.
+    """
+    cut = _cut_at(corpus, settings.end_token)
+    cleaned = _remove_padding(cut, settings.padding)
+    if corpus.tokens and not cleaned.tokens:
+        named = mention("padding" if cut.tokens else "end_token")
+        raise InputError(f"nothing is left of {corpus.name}'s messages: check {named}")
+    if KEEP_ALL in (settings.end_token, settings.padding):
+        return cleaned
+    if cut is corpus and (end := _early_end(corpus)) is not None:
+        token = corpus.alphabet[end]
+        if cleaned is corpus or (cleaned.series == end).any():
+            raise InputError(
+                f"{corpus.name}: the messages have one length and all end with {token[:40]!r}, "
+                "which also comes earlier, so what follows it may be no part of them. Cut them "
+                f"there with {mention('end_token', token)}, or keep every token with "
+                f"{mention('end_token', KEEP_ALL)}"
+            )
+    fillers = find_fillers(cleaned)
+    if fillers.padding is not None and cleaned is corpus:
+        raise InputError(
+            f"{corpus.name}: {fillers}. Padding would pass for words: remove it with "
+            f"{fillers.option()}, or keep it with {mention('padding', KEEP_ALL)}"
+        )
+    if fillers != Fillers():
+        notes.warning(
+            f"{corpus.name}: {fillers}. If it is no word, use {fillers.option(settings.padding)}."
+        )
+    return cleaned
+
+
+def _early_end(corpus: Corpus) -> int | None:
+    """The token that closes messages of one length, if some of them have it earlier too."""
+    series = corpus.series
+    width = int((series == corpus.end).argmax()) + 1
+    if width < 3 or len(series) % width or len(series) == width:
+        return None
+    rows = series.reshape(-1, width)
+    last = rows[0, -2]
+    if (rows[:, -2:] != rows[0, -2:]).any() or corpus.tokens != rows[:, :-1].size:
+        return None
+    # Messages that never vary, or that would all be cut to nothing, show no end token.
+    if (rows == rows[0]).all() or (rows[:, 0] == last).all():
+        return None
+    return int(last) if (rows[:, :-2] == last).any() else None
+
+
+def _cut_at(corpus: Corpus, token: str | None) -> Corpus:
+    if token is None or token == KEEP_ALL:
+        return corpus
+    if token not in corpus.alphabet:
+        notes.warning(f"{corpus.name} has no token {token[:40]!r} to end its messages at.")
+        return corpus
+    is_end = corpus.series == corpus.end
+    marks = np.flatnonzero(is_end | (corpus.series == corpus.alphabet.index(token)))
+    # From an end token, everything goes as far as the next mark, which is another or a true end.
+    spoken = np.repeat(
+        np.append(True, is_end[marks]), np.diff(marks, prepend=0, append=len(is_end))
+    )
+    return corpus.keep(spoken)
 
 
 def find_fillers(corpus: Corpus) -> Fillers:
@@ -72,7 +138,7 @@ def _closing_token(series: Codes, end: int) -> int | None:
 
 def padding_tokens(padding: str | None, known: Collection[str], corpus_name: str) -> list[str]:
     """The `known` tokens that the setting names."""
-    if padding is None or padding == NO_PADDING:
+    if padding is None or padding == KEEP_ALL:
         return []
     names = [padding] if padding in known else padding.replace(",", " ").split()
     if absent := [name for name in names if name not in known]:
@@ -80,7 +146,7 @@ def padding_tokens(padding: str | None, known: Collection[str], corpus_name: str
     return [name for name in names if name in known]
 
 
-def remove_padding(corpus: Corpus, padding: str | None) -> Corpus:
+def _remove_padding(corpus: Corpus, padding: str | None) -> Corpus:
     """Drop the named tokens from the ends of messages. A message of nothing else stays, empty."""
     if not (names := padding_tokens(padding, corpus.alphabet, corpus.name)):
         return corpus

@@ -20,7 +20,7 @@ class Corpus:
 
     name: str
     symbols: str
-    """The kind of symbol: penn, upos, tags, letters, words or tokens."""
+    """The kind of symbol: a value of the setting `symbols`."""
     alphabet: tuple[str, ...]
     """Distinct names. The end symbol is "." unless the corpus has a token of that name."""
     series: Codes
@@ -37,6 +37,15 @@ class Corpus:
     def counts(self) -> Integers:
         """How often each symbol of the alphabet occurs."""
         return count_codes(self.series, len(self.alphabet))
+
+    def lengths(self) -> Integers:
+        """The number of symbols in each sentence or message, without its end symbol."""
+        return np.diff(np.flatnonzero(self.series == self.end), prepend=-1) - 1
+
+    @property
+    def tokens(self) -> int:
+        """The number of symbols, without the end symbols."""
+        return int(np.count_nonzero(self.series != self.end))
 
     def recode(
         self, alphabet: Sequence[str], codes: ArrayLike, rest: int | None = None

@@ -1,40 +1,25 @@
-"""Which files make up each corpus, and their formats."""
+"""What makes up each corpus: files with their formats, or Python objects."""
 
 import os
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from fnmatch import fnmatch
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from lexcli.core.errors import InputError
+from lexcli.core.errors import InputError, SettingError
 from lexcli.core.files import STANDARD_INPUT, PathLike
-from lexcli.core.progress import notes
+from lexcli.corpus import objects
+from lexcli.corpus.folders import Listing, format_of, is_pattern, list_folder
+from lexcli.corpus.series import Corpus
 from lexcli.corpus.settings import ReadingSettings
 
-EXTENSIONS = {
-    ".txt": "text",
-    ".text": "text",
-    ".pos": "tagged",
-    ".tag": "tagged",
-    ".tagged": "tagged",
-    ".conllu": "conllu",
-    ".conll": "conllu",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".tok": "tokens",
-    ".tokens": "tokens",
-    ".csv": "counts",
-    ".tsv": "counts",
-}
+CorpusLike = PathLike | Corpus | Iterable[Any]
+"""A file, a folder or a pattern; or a sequence of messages, or of sentences of (word, tag)."""
+Labels = str | Sequence[str] | None
 
-_PAPERWORK = re.compile(
-    r"(read_?me|licen[cs]es?|copying|copyright)([._-].*)?"
-    r"|(notice|changelog|contributing|citation|contents)(\.\w+)?",
-    re.IGNORECASE,
-)
-_HIDDEN = (".", "__MACOSX")
-_NAMES_SHOWN = 10
+READY = "corpus"
+"""The format of a Corpus that is already read."""
+_MOST_NAMES_POOLED = 3
 
 
 @dataclass(frozen=True)
@@ -42,12 +27,16 @@ class File:
     path: str
     format: str
     in_folder: bool = False
+    content: Any = field(default=None, compare=False, repr=False)
+    """The Python object that stands in place of a file."""
 
     @property
     def size(self) -> int:
         """Roughly how many characters there are to read, or 0 if there is no telling."""
         path = Path(self.path)
-        return path.stat().st_size if path.is_file() and path.suffix.lower() != ".gz" else 0
+        if self.content is not None or not path.is_file() or path.suffix.lower() == ".gz":
+            return 0
+        return path.stat().st_size
 
 
 @dataclass(frozen=True)
@@ -56,104 +45,69 @@ class Source:
 
     name: str
     files: Sequence[File]
+    listings: Sequence[Listing] = ()
+    """The folders and patterns that the files came from."""
 
 
-def find_sources(paths: Sequence[PathLike], settings: ReadingSettings, pool: bool) -> list[Source]:
-    """One source for each path, or one for them all."""
-    given = [os.fspath(path) for path in paths]
-    if given.count(STANDARD_INPUT) > 1:
+def find_sources(
+    corpora: Sequence[CorpusLike], settings: ReadingSettings, pool: bool, label: Labels = None
+) -> list[Source]:
+    """One source for each argument, or one for them all. Their names differ."""
+    paths = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in corpora]
+    if paths.count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be read only once: give - once")
-    short = ["stdin" if path == STANDARD_INPUT else Path(path).absolute().name for path in given]
     sources = [
-        Source(name if short.count(name) == 1 else path, _files_of(path, settings))
-        for path, name in zip(given, short, strict=True)
+        _of_object(corpus, settings) if path is None else _of_path(path, settings)
+        for corpus, path in zip(corpora, paths, strict=True)
     ]
+    short = [source.name for source in sources]
+    names = [
+        path if path and short.count(name) > 1 else name
+        for path, name in zip(paths, short, strict=True)
+    ]
+    names = [f"{name} {n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
     if pool and len(sources) > 1:
-        name = "+".join(source.name for source in sources) if len(sources) <= 3 else "pooled"
-        return [Source(name, [file for source in sources for file in source.files])]
-    return sources
+        files = [file for source in sources for file in source.files]
+        if any(file.format == READY for file in files):
+            raise SettingError("corpus", "that is already read cannot be pooled")
+        sources = [Source("", files, [each for source in sources for each in source.listings])]
+        names = ["+".join(names) if len(names) <= _MOST_NAMES_POOLED else "pooled"]
+    names = _check_labels(label, len(names)) or names
+    return [replace(source, name=name) for source, name in zip(sources, names, strict=True)]
 
 
-def list_names(names: Sequence[str]) -> str:
-    """Names for a message, cut short if they are many."""
-    more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(names[:_NAMES_SHOWN]) + more
-
-
-def _files_of(path: str, settings: ReadingSettings) -> list[File]:
-    if path != STANDARD_INPUT and Path(path).is_dir():
-        return _folder_files(Path(path), settings)
-    if path != STANDARD_INPUT and not Path(path).exists():
-        raise InputError(f"there is no file or folder {path}: check the name")
-    return [File(path, _format_of(Path(path), settings))]
-
-
-def _extension(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def _format_of(path: Path, settings: ReadingSettings) -> str:
-    extension = _extension(path)
-    told = "jsonl" if extension == ".json" else EXTENSIONS.get(extension, "text")
-    if told == "text" and settings.symbols == "tokens":
-        told = "tokens"
-    if told == "jsonl" and settings.input_format == "tokens":
-        return told  # These are token sequences too, and "[1,2]" is nobody's token.
-    return settings.input_format or told
-
-
-def _folder_files(folder: Path, settings: ReadingSettings) -> list[File]:
-    visible, passed_over = _walk(folder)
-    if settings.include is not None:
-        pattern = settings.include
-        visible = [p for p in visible if fnmatch(p.name, pattern) or fnmatch(str(p), pattern)]
-    chosen = _choose([path for path in visible if not _PAPERWORK.fullmatch(path.name)], settings)
-    if not chosen:
-        matching = f" that match {settings.include}" if settings.include else ""
-        raise InputError(
-            f"{folder} has no corpus files{matching}: lexcli looks for {' '.join(EXTENSIONS)}; "
-            "choose others with --include and --input-format"
+def _check_labels(label: Labels, count: int) -> list[str]:
+    labels = [label] if isinstance(label, str) else [str(each) for each in label or ()]
+    if labels and len(labels) != count:
+        corpora = "is 1 corpus" if count == 1 else f"are {count} corpora"
+        raise SettingError(
+            "label", f"gives {len(labels)} name(s), but there {corpora}: give one each"
         )
-    files = [File(str(folder / path), _format_of(path, settings), True) for path in chosen]
-    examples = {file.format: Path(file.path) for file in files}
-    if len(examples) > 1:
-        found = ", ".join(f"{kind} ({path.name})" for kind, path in examples.items())
-        suffix = next(iter(examples.values())).suffix
-        raise InputError(f"{folder} mixes formats: {found}. Choose, as in --include '*{suffix}'")
-    if skipped := sorted({*visible, *passed_over} - {*chosen}):
-        notes.info(f"Skipped in {folder}: {list_names([str(path) for path in skipped])}.")
-    return files
+    if len({each.strip() for each in labels} - {""}) < len(labels):
+        raise SettingError("label", "must give each corpus a name of its own")
+    return labels
 
 
-def _walk(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files below a folder, sorted, and its hidden entries and links to other folders."""
-
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot read the folder {error.filename}: {error.strerror}")
-
-    visible: list[Path] = []
-    passed_over: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        here = Path(parent).relative_to(folder)
-        for name in folders + names:
-            entry = Path(parent, name)
-            if entry.is_file() and not name.startswith(_HIDDEN):
-                visible.append(here / name)
-            elif name.startswith(_HIDDEN) or entry.is_symlink() or not entry.is_dir():
-                passed_over.append(here / name)
-        folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
-    return sorted(visible), passed_over
+def _of_path(path: str, settings: ReadingSettings) -> Source:
+    if path == STANDARD_INPUT:
+        return Source("stdin", [File(path, format_of(Path(path), settings))])
+    name = Path(path).absolute().name
+    if Path(path).is_dir() or is_pattern(path):
+        listing = list_folder(path, settings)
+        files = [File(str(each), format_of(each, settings), True) for each in listing.chosen]
+        return Source(path if is_pattern(path) else name, files, [listing])
+    if not Path(path).exists():
+        raise InputError(f"there is no file or folder {path}: check the name")
+    return Source(name, [File(path, format_of(Path(path), settings))])
 
 
-def _choose(paths: list[Path], settings: ReadingSettings) -> list[Path]:
-    """The files most surely meant: a treebank's logs and a corpus's metadata are not."""
-    if settings.include is not None:
-        return paths
-    told = [(path, EXTENSIONS.get(_extension(path))) for path in paths]
-    preferences = (
-        [path for path, kind in told if kind and kind == settings.input_format],
-        [path for path, kind in told if kind not in (None, "counts")],
-        [path for path in paths if not _extension(path)],
-        [path for path, kind in told if kind or settings.input_format],
-    )
-    return next(filter(None, preferences), [])
+def _of_object(given: Any, settings: ReadingSettings) -> Source:
+    if isinstance(given, Corpus):
+        return Source(given.name, [File(given.name, READY, content=given)])
+    kind, content = objects.classify(given)
+    if kind != "text":
+        return Source(kind, [File(f"the {kind}", kind, content=content)])
+    if settings.input_format in (None, "counts") or {*map(type, content)} != {str}:
+        raise objects.lines_need_a_format()
+    text = "".join(line.rstrip("\r\n") + "\n" for line in content)
+    return Source("text", [File("the text", str(settings.input_format), content=text)])

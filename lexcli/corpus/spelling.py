@@ -55,7 +55,7 @@ def split_words(run: str) -> list[str]:
 
 def spell_word(word: str, symbols: str) -> list[str]:
     """A word in lower case: whole, or as its letters and then a gap."""
-    word = plain(word).lower()
+    word = plain(word).replace("İ", "i").lower()  # `lower` would give that i a second dot.
     if symbols != "letters" or word == END:
         return [word] if word else []
     letters: list[str] = _LETTER.findall(word)

@@ -3,6 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import regex
+
+from lexcli.corpus.settings import SPELLED
+from lexcli.corpus.spelling import spell_word
+
 
 def _names(listed: str) -> tuple[str, ...]:
     return tuple(listed.split())
@@ -38,12 +43,37 @@ TAGSETS = {
     "upos": Tagset(
         "universal",
         _names("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN SCONJ SYM VERB X"),
-        {"CONJ": "CCONJ"},
+        {"CONJ": "CCONJ", "PRT": "PART"},  # The older universal set, which NLTK uses.
     ),
 }
 
 
-def is_punctuation(tag: str) -> bool:
-    """Whether a tag marks punctuation, in Penn's set, the universal one or the Brown corpus's."""
-    stem = tag[0] + tag[1:].partition("-")[0]  # Brown marks a headline's comma as ",-hl".
-    return tag in _PENN_PUNCTUATION or tag == "PUNCT" or not stem.strip(".,:;!?()[]{}`'\"-")
+UNIVERSAL = frozenset((*TAGSETS["upos"].classes, "PUNCT"))
+NO_TAG = "_"
+
+_WORD_TAGS = {*TAGSETS["penn"].classes, *_PENN_OTHERS, *TAGSETS["upos"].classes}
+# Those of EAGLES, STTS, CLAWS and others, for files that respell or withhold the marks themselves.
+_OTHER_PUNCTUATION = _names(
+    "Faa Fat Fc Fca Fct Fd Fe Fg Fh Fia Fit Fla Flt Fp Fpa Fpt Fra Frc Fs Fx $, $. $( $[ "
+    "PUN PUL PUQ PUR PU PUNC Punc punc PUNCT punct PONCT SENT -DFL-"
+)
+_PUNCTUATION_TAGS = {*_PENN_PUNCTUATION, *_OTHER_PUNCTUATION}
+# Unicode's punctuation, less the signs that are read aloud, and the _ of a missing word.
+_MARKS = regex.compile(r"(?:(?![%‰&#@§_])[\p{P}`´])+|-[LR][RCS]B-")
+
+
+def is_punctuation(tag: str, word: str = "") -> bool:
+    """Whether a token is punctuation: by its tag where we know that, or else by its spelling."""
+    if tag in _WORD_TAGS:
+        return False
+    stem = tag[:1] + tag[1:].partition("-")[0]  # Brown marks a headline's comma as ",-hl".
+    if tag in _PUNCTUATION_TAGS or (stem and not stem.strip(".,:;!?()[]{}`'\"-")):
+        return True
+    return _MARKS.fullmatch(word) is not None
+
+
+def spell_tagged(word: str, tag: str, symbols: str) -> list[str]:
+    """The symbols that a tagged word gives."""
+    if is_punctuation(tag, word):
+        return []
+    return spell_word(word, symbols) if symbols in SPELLED else [tag]

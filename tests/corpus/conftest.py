@@ -1,7 +1,15 @@
 import pytest
 
+from lexcli.core.settings import flag
+from lexcli.core.wording import spelling
 from lexcli.corpus.reading import read_corpora
 from lexcli.corpus.settings import CorpusSettings
+
+
+@pytest.fixture(autouse=True)
+def advice_as_flags():
+    with spelling(lambda name, value: f"{flag(name)} {value or ''}".strip()):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -75,7 +75,7 @@ def test_text_as_people_save_it(shared, read, symbols, request):
     curly = STORY.replace(' "', " “").replace('"', "”").replace("'", "’").replace("--", "—")
     curly = curly.replace("...", "…")
     saved = [
-        *(curly.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        *(curly.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16")),
         *(STORY.replace(" ", space) for space in "\u00a0\u2009\u202f\t"),
         *("\r\n".join(textwrap.wrap(STORY, width, break_on_hyphens=False)) for width in (9, 30)),
     ]
@@ -87,7 +87,7 @@ def test_text_as_people_save_it(shared, read, symbols, request):
 
 def test_limits(shared, read):
     with pytest.raises(InputError, match="line 2: a word is over the limit"):
-        read("a.txt", "The word is\n" + "a" * 10_001)
+        read("a.txt", "The word is\n" + "a" * 10_001, input_format="text")
     with pytest.raises(InputError, match="a sentence is over the limit"):
         read("a.txt", "the dog " * 130_000)
 

@@ -101,7 +101,7 @@ def test_rare_words_are_lumped(read):
         ("a.jsonl", '[1,"\\u0000",2]\n', "line 1"),
         ("a.tok", "1,2,3\n4,5,6\n", "line 1: .*commas"),
         ("a.tok", "a b\n" * 9 + "c\0", "line 10: this is binary"),
-        ("a.tok", "\n".join(map(str, range(2001))), "line 2001: .*2,000.*--symbols words"),
+        ("a.tok", "\n".join(map(str, range(2001))), "line 2001: .*2,000.*--vocabulary"),
         ("a.tok", "one", "single word"),
         ("a.csv", "a,1\nb,2\n", "is a table"),
         *((f"a.{end}", " \n", "is empty") for end in ("txt", "pos", "conllu", "jsonl", "tok")),
@@ -149,7 +149,7 @@ def test_messages_come_back_as_written(read, tiny_blocks, messages, line_end, en
     expected = [symbol for message in messages for symbol in [*map(str, message), "."]]
     for name, write in (("a.jsonl", json.dumps), ("a.tok", lambda m: " ".join(map(str, m)))):
         data = line_end.join(map(write, messages)).encode(encoding)
-        assert read(name, data, padding="none") == expected
+        assert read(name, data, end_token="none") == expected
 
 
 forms = st.text("aéж#/-1", min_size=1, max_size=5)

@@ -28,7 +28,7 @@ def spelled(corpus):
 
 def test_a_folder_is_one_corpus_and_names_what_it_skips(tmp_path, save, caplog):
     caplog.set_level(logging.INFO, "lexcli")
-    save("a.tok", "1 2 0")
+    save("a.tok", "1 2 0" + " " * 300)
     save("sub/b.tok.gz", gzip.compress(b"3 4"))
     skipped = ["README.txt", "LICENSE", ".hidden.tok", "stats.xml", "results.csv"]
     for name in skipped:

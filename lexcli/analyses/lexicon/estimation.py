@@ -51,14 +51,13 @@ def margin_from_lines(corpus: Corpus, seed: int, progress: Progress) -> float | 
     replacement, they keep rare words rare.
     """
     random = np.random.default_rng(seed)
-    ends = corpus.series == corpus.end
-    lengths = np.diff(np.flatnonzero(ends), prepend=-1) - 1
+    lengths = corpus.lengths()
     if len(lengths) < LEAST_LINES:
         return None
     # Dealing the lines at random into groups makes a half cost far less than a pass over the text.
     groups = min(len(lengths), _MOST_GROUPS)
     dealt = (random.permutation(len(lengths)) % groups).astype(np.int32)
-    words = corpus.series[~ends].astype(np.int32)
+    words = corpus.series[corpus.series != corpus.end].astype(np.int32)
     table = csr_array(
         (np.ones(len(words), np.int32), (words, np.repeat(dealt, lengths))),
         shape=(len(corpus.alphabet), groups),

@@ -1,77 +1,64 @@
 """Measure the lexicon of any corpus or table of word counts."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lexcli.analyses.lexicon.counts import read_counts
-from lexcli.analyses.lexicon.estimation import (
-    corrected_entropy,
-    margin_from_counts,
-    margin_from_lines,
+from lexcli.analyses.lexicon.draws import Counted, interval, mean_over_draws
+from lexcli.analyses.lexicon.estimation import margin_from_counts, margin_from_lines
+from lexcli.analyses.lexicon.settings import (
+    DEFAULT_DRAWS,
+    CorpusOrTableSettings,
+    HeldSettings,
+    LawSettings,
 )
-from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings
-from lexcli.analyses.lexicon.statistics import LineStatistics
+from lexcli.analyses.lexicon.statistics import measure
+from lexcli.charts.result import Result
+from lexcli.charts.view import View
 from lexcli.core.arrays import Integers
-from lexcli.core.errors import InputError, SettingError
-from lexcli.core.files import PathLike
+from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import derive_seed, resolve_seed
 from lexcli.core.settings import parameters
+from lexcli.core.wording import mention
+from lexcli.corpus.assembly import holds_messages, read_source
 from lexcli.corpus.padding import Fillers, find_fillers, padding_tokens
-from lexcli.corpus.reading import follow, holds_messages, read_source
-from lexcli.corpus.sample import load_sample
-from lexcli.corpus.series import Corpus
-from lexcli.corpus.settings import NO_PADDING
-from lexcli.corpus.sources import Source, find_sources
-from lexcli.measures.entropy import entropy
+from lexcli.corpus.reading import follow, gather
+from lexcli.corpus.sampling import draw_generator, sample_size
+from lexcli.corpus.sources import READY, CorpusLike, Labels, Source
 from lexcli.tables.table import Row, Table
 
 if TYPE_CHECKING:
     from lexcli.analyses.lexicon.fit import FilexFit
+    from lexcli.analyses.lexicon.laws import Laws
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Lexicon:
-    """The words of one corpus, commonest first, and what was measured on them."""
+    """The words of one corpus or of its first sample, commonest first, and what was measured."""
 
     name: str
     symbols: str
     words: Sequence[str]
     counts: Integers
-    margin: float | None
-    """Half the width of the 95% interval of the corrected entropy, where there is enough text."""
-    lines: LineStatistics = LineStatistics()  # noqa: RUF009
-    fillers: Fillers = Fillers()  # noqa: RUF009
-    fit: "FilexFit | None" = None
+    statistics: Row
+    fillers: Fillers
+    fit: "FilexFit | None"
+    laws: "Laws | None"
 
     def row(self) -> Row:
-        plain, corrected = entropy(self.counts), corrected_entropy(self.counts)
-        lines, margin, bigram = self.lines, self.margin, self.lines.bigram_entropy
         return {
             "corpus": self.name,
-            "tokens": int(self.counts.sum()),
-            "lines": lines.lines,
-            "unique_tokens": len(self.words),
-            "unique_lines": lines.unique_lines,
-            "entropy": plain,
-            "entropy_corrected": corrected,
-            "entropy_corrected_low": None if margin is None else max(0.0, corrected - margin),
-            "entropy_corrected_high": None if margin is None else corrected + margin,
-            "entropy_normalized": plain / math.log2(len(self.words)) if plain else None,
-            "entropy_per_line": lines.tokens_per_line and plain * lines.tokens_per_line,
-            "bigram_entropy": bigram,
-            "conditional_entropy": None if bigram is None else bigram - plain,
-            "message_entropy": lines.message_entropy,
-            "tokens_per_line": lines.tokens_per_line,
-            "tokens_per_line_sd": lines.tokens_per_line_sd,
+            **self.statistics,
             "apparent_end_token": self.fillers.end,
             "apparent_padding": self.fillers.padding,
             **({} if self.fit is None else self.fit.columns()),
+            **({} if self.laws is None else self.laws.columns()),
             "symbols": self.symbols,
         }
 
@@ -89,28 +76,44 @@ class Lexicon:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Lexicons:
+@dataclass(frozen=True, eq=False, repr=False)
+class Lexicons(Result):
     lexicons: Sequence[Lexicon]
     reading: CorpusOrTableSettings
+    """The settings as used: `sample` and `draws` are numbers, or None."""
     seed: int
+    by_word: bool = False
 
-    @property
-    def rows(self) -> Table:
+    @cached_property
+    def summary(self) -> Table:
         """A row per corpus."""
-        settings = {"padding": self.reading.padding, "seed": self.seed}
+        names = ("padding", "end_token", *(("sample", "draws") if self.reading.sample else ()))
+        settings = {name: getattr(self.reading, name) for name in names} | {"seed": self.seed}
         return Table.from_rows(each.row() | settings for each in self.lexicons)
 
-    @property
+    @cached_property
     def frequencies(self) -> Table:
         """A row per word of each corpus."""
         return Table.join(each.frequencies() for each in self.lexicons)
 
+    @property
+    def rows(self) -> Table:
+        """A row per corpus, or per word if `frequencies` were asked for."""
+        return self.frequencies if self.by_word else self.summary
+
+    def view(self) -> View:
+        from lexcli.analyses.lexicon.view import lexicon_view
+
+        return lexicon_view(self)
+
 
 def lexicon(
-    *corpora: PathLike,
+    *corpora: CorpusLike,
     fit: bool = False,
+    laws: bool = False,
+    frequencies: bool = False,
     pool: bool = False,
+    label: Labels = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress = unwatched,
@@ -118,86 +121,113 @@ def lexicon(
 ) -> Lexicons:
     """Count every word of each corpus, or the classes of the embedded sample, and measure them.
 
-    `fit` adds the FiLex process that best explains the counts. `settings` are the options of
-    `lexcli lexicon`, such as `padding="0"` or `size=64`.
+    A corpus is a path, or a sequence of messages or of sentences of (word, tag). `fit` adds the
+    FiLex process that best explains the counts, and `laws` those of Zipf, Heaps and abbreviation.
+    `settings` are the options of `lexcli lexicon`, such as `end_token=0` or `sample="smallest"`.
     """
     held_names = parameters(HeldSettings).keys() & settings.keys()
     held = HeldSettings.of({name: settings.pop(name) for name in held_names})
+    unit = LawSettings.of({"unit": settings.pop("unit", None)}).unit
     reading, seed = CorpusOrTableSettings.of(settings), resolve_seed(seed)
     for name, value in held.columns().items():
         if not fit and value != getattr(HeldSettings(), name):
-            raise SettingError(name, "matters only to a fit of FiLex: add --fit")
+            raise SettingError(name, f"matters only to a fit of FiLex: add {mention('fit', True)}")
+    if not laws:
+        refuse_unused(f"matters only to the laws: add {mention('laws', True)}", unit=unit)
+    if reading.sample is None:
+        refuse_unused(f"matters only with {mention('sample')}", draws=reading.draws)
 
-    sources = find_sources(corpora, reading, pool)
-    advance, resampling = follow(sources, progress), derive_seed(seed, "halves")
-    measured = [_measure(source, reading, resampling, advance) for source in sources]
-    if not corpora:
-        measured = [_measure_corpus(load_sample(reading.symbols), resampling, advance)]
-    if fit:
-        measured = [_fit(each, held, derive_seed(seed, "fit"), jobs, progress) for each in measured]
-    return Lexicons(measured, reading, seed)
+    sources = gather(corpora, reading, pool, label)
+    advance = follow(sources, progress)
+    wholes = [_count(source, reading, advance) for source in sources]
+    size = sample_size({each.name: each.tokens for each in wholes}, reading.sample)
+    draws = reading.draws or DEFAULT_DRAWS
+    lexicons = []
+    for source, whole in zip(sources, wholes, strict=True):
+        part, fitted, found = whole, None, None
+        if size is None:
+            statistics = _statistics(whole, derive_seed(seed, "halves"), lambda *_: advance(0))
+        else:
+            statistics = mean_over_draws(whole, size, draws, seed, jobs, progress)
+            part = whole.draw(size, draw_generator(seed, 0))
+        order = np.argsort(-part.counts, kind="stable")[: np.count_nonzero(part.counts)]
+        words, counts = [part.words[index] for index in order.tolist()], part.counts[order]
+        if fit:
+            fitted = _fit(part.name, counts, held, derive_seed(seed, "fit"), jobs, progress)
+        if laws:
+            from lexcli.analyses.lexicon.laws import Laws  # Only fits need numba.
+
+            found = Laws.of(part, unit, derive_seed(seed, "laws"), jobs, progress)
+        fillers = (
+            find_fillers(whole.corpus) if whole.corpus and holds_messages(source) else Fillers()
+        )
+        lexicons.append(
+            Lexicon(part.name, part.symbols, words, counts, statistics, fillers, fitted, found)
+        )
+    used = replace(reading, sample=size, draws=draws) if size else reading
+    return Lexicons(lexicons, used, seed, frequencies)
 
 
-def _measure(
-    source: Source, reading: CorpusOrTableSettings, seed: int, advance: Callable[[int], None]
-) -> Lexicon:
+def _count(
+    source: Source, reading: CorpusOrTableSettings, advance: Callable[[int], None]
+) -> Counted:
     tables = [file.format == "counts" for file in source.files]
     if all(tables):
-        return _measure_tables(source, reading, seed, advance)
+        return _count_tables(source, reading, advance)
     if any(tables):
         raise InputError(f"{source.name}: tables of counts cannot be pooled with running text")
-    messages = holds_messages(source)
-    symbols = reading.symbols or ("tokens" if messages else "words")
-    corpus = read_source(source, replace(reading, symbols=symbols), advance)
-    fillers = find_fillers(corpus) if messages else Fillers()
-    if fillers != Fillers() and reading.padding != NO_PADDING:
-        notes.warning(
-            f"{source.name}: {fillers}, and is counted like any other. "
-            f"To remove it, use {fillers.option(reading.padding)}."
-        )
-    return replace(_measure_corpus(corpus, seed, advance), fillers=fillers)
+    if not holds_messages(source) and source.files[0].format != READY:
+        reading = replace(reading, symbols=reading.symbols or "words")
+    return Counted.of(read_source(source, reading, advance))
 
 
-def _measure_corpus(corpus: Corpus, seed: int, advance: Callable[[int], None]) -> Lexicon:
-    counts = corpus.counts()
-    counts[corpus.end] = 0
-    lines = LineStatistics.of(corpus)
-    margin = margin_from_lines(corpus, seed, lambda *_: advance(0))
-    return Lexicon(corpus.name, corpus.symbols, *_rank(corpus.alphabet, counts), margin, lines)
-
-
-def _measure_tables(
-    source: Source, reading: CorpusOrTableSettings, seed: int, advance: Callable[[int], None]
-) -> Lexicon:
+def _count_tables(
+    source: Source, reading: CorpusOrTableSettings, advance: Callable[[int], None]
+) -> Counted:
     if reading.symbols not in (None, "words", "tokens"):
         raise SettingError("symbols", f"{source.name} is a table, which has only its own words")
     totals: Counter[str] = Counter()
+    spelled = reading.symbols != "tokens"
     for file in source.files:
-        totals.update(read_counts(file.path, reading.encoding, advance))
+        table = read_counts(file.path, reading, advance)
+        if not table.spelled and len(source.files) > 1:
+            raise InputError(f"{file.path} has counts with no words, so it cannot be pooled")
+        spelled &= table.spelled
+        totals.update(table)
+    for listing in source.listings:
+        listing.report()
     for token in padding_tokens(reading.padding, totals, source.name):
         del totals[token]
     if not any(totals.values()):
         raise InputError(f"{source.name} has no word with a count above zero")
-    names = sorted(totals)
-    words, counts = _rank(names, np.array([totals[name] for name in names]))
-    margin = margin_from_counts(counts, seed, lambda *_: advance(0))
-    return Lexicon(source.name, reading.symbols or "words", words, counts, margin)
+    words = sorted(totals)
+    counts = np.array([totals[word] for word in words])
+    return Counted(source.name, reading.symbols or "words", words, counts, None, spelled)
 
 
-def _rank(names: Sequence[str], counts: Integers) -> tuple[list[str], Integers]:
-    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    return [names[index] for index in order.tolist()], counts[order]
+def _statistics(whole: Counted, seed: int, progress: Progress) -> Row:
+    margin = None  # If no word repeats, the estimate follows from the length alone.
+    if whole.counts.max() > 1 and whole.corpus:
+        margin = margin_from_lines(whole.corpus, seed, progress)
+    elif whole.counts.max() > 1:
+        margin = margin_from_counts(-np.sort(-whole.counts[whole.counts > 0]), seed, progress)
+    row: Row = {}
+    for name, value in measure(whole.counts, whole.corpus).items():
+        row[name] = value
+        if name == "entropy_corrected":
+            row |= interval(name, value, margin)
+    return row
 
 
 def _fit(
-    measured: Lexicon, held: HeldSettings, seed: int, jobs: int | None, progress: Progress
-) -> Lexicon:
-    from lexcli.analyses.lexicon.fit import fit_filex  # Only a fit needs numba.
+    name: str, counts: Integers, held: HeldSettings, seed: int, jobs: int | None, progress: Progress
+) -> "FilexFit":
+    from lexcli.analyses.lexicon.fit import fit_filex
 
-    fitted = fit_filex(measured.counts, held, seed, jobs, progress)
+    fitted = fit_filex(counts, held, seed, jobs, progress)
     if held.size is None:
         notes.warning(
-            f"{measured.name}: taking S = {fitted.size}, the words seen. "
-            "If the speakers had more to choose from, give --size."
+            f"{name}: taking S = {fitted.size}, the words seen. "
+            f"If the speakers had more to choose from, give {mention('size')}."
         )
-    return replace(measured, fit=fitted)
+    return fitted

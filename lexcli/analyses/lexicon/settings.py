@@ -3,25 +3,47 @@
 from dataclasses import dataclass
 
 from lexcli.core.settings import Settings, choice, integer, parameters, real
-from lexcli.corpus.settings import CORPUS_FORMATS, SYMBOLS, ReadingSettings
+from lexcli.corpus.settings import CORPUS_FORMATS, SYMBOLS, ReadingSettings, name
 from lexcli.models.filex.settings import FilexSettings
+from lexcli.tables.settings import TableSettings
 
 SIZE_LIMIT = 200_000
+DEFAULT_DRAWS = 30
+UNITS = ("words", "messages")
 
 _FILEX = parameters(FilexSettings)
 
 
 @dataclass(frozen=True)
-class CorpusOrTableSettings(ReadingSettings):
+class CorpusOrTableSettings(TableSettings, ReadingSettings):
     symbols: str | None = choice(
         None, "What to count. By default words, or tokens for sequences.", *SYMBOLS
     )
     input_format: str | None = choice(
         None,
-        "Raw text, word/TAG text, CoNLL-U, JSON Lines, a line of tokens per message, or a table "
-        "of word counts. By default the extension tells.",
+        "The format of a corpus, or counts for a table of word counts. "
+        "By default the extension tells.",
         *CORPUS_FORMATS,
         "counts",
+    )
+    word_column: str | None = name(
+        "The column with the word: its number from 1 or, in a table of counts, its name."
+    )
+    count_column: str | None = name("In a table of counts, their column: its name or its number.")
+    draws: int | None = integer(
+        None,
+        f"How many samples to draw and average over. By default {DEFAULT_DRAWS}.",
+        least=5,
+        most=10**4,
+    )
+
+
+@dataclass(frozen=True)
+class LawSettings(Settings):
+    unit: str | None = choice(
+        None,
+        "What the laws count. By default whole messages in sequences, and otherwise words.",
+        *UNITS,
     )
 
 

@@ -32,7 +32,7 @@ _MEANINGS = {
     "entropy_corrected": "entropy of a token, bias-corrected",
     "interval": "  its 95% interval",
     "bigram_entropy": "entropy of a pair of tokens",
-    "conditional_entropy": "  less that of one token",
+    "conditional_entropy": "entropy of a token given the one before",
     "message_entropy": "entropy of a whole line as counted",
 }
 
@@ -43,7 +43,13 @@ def lexicon_view(result: Lexicons) -> View:
     charts = [rank_plot(each) for each in lexicons] if fitted else [rank_plot(*lexicons)]
     names = lexicons[0].name if len(lexicons) == 1 else f"{len(lexicons)} corpora"
     sentences = [sentence for each in lexicons for sentence in _remarks(each, len(lexicons) > 1)]
-    return View(f"Lexicon of {names}, seed {result.seed}", charts, {"": _table(result)}, sentences)
+    return View(
+        f"Lexicon of {names}, seed {result.seed}",
+        charts,
+        {"": _table(result)},
+        sentences,
+        result.summary,
+    )
 
 
 def rank_plot(*lexicons: Lexicon) -> Plot:
@@ -78,7 +84,7 @@ def _band(fit: "FilexFit", tokens: int) -> list[Layer]:
 
 
 def _table(result: Lexicons) -> Table:
-    rows = list(result.rows)
+    rows = list(result.summary)
     for row in rows:
         ends = row["entropy_corrected_low"], row["entropy_corrected_high"]
         row["interval"] = None if None in ends else " to ".join(map(show_cell, ends))

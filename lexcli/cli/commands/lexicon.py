@@ -6,7 +6,7 @@ import typer
 
 from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Corpora, Pool, files_within
+from lexcli.cli.corpus_options import Corpora, Label, Pool, files_within
 from lexcli.cli.options import Jobs, Seed
 from lexcli.cli.output import Output
 from lexcli.core.seeds import resolve_seed
@@ -24,6 +24,7 @@ def lexicon(
     output: Output,
     corpus: Corpora = None,
     pool: Pool = False,
+    label: Label = None,
     fit: Annotated[
         bool, typer.Option("--fit", help="Fit FiLex's β to the frequencies, and judge the fit.")
     ] = False,
@@ -42,17 +43,18 @@ def lexicon(
     output.check([*sources, *files_within(sources, reading, output.file)])
 
     from lexcli.analyses.lexicon import lexicon as experiment
-    from lexcli.analyses.lexicon.view import lexicon_view
 
     with output.progress("Reading and fitting" if fit else "Reading") as progress:
         result = experiment.lexicon(
             *sources,
             fit=fit,
+            frequencies=frequencies,
             pool=pool,
+            label=label,
             seed=resolve_seed(seed),
             jobs=resolve_jobs(jobs),
             progress=progress,
             **reading.columns(),
             **held.columns(),
         )
-    output.emit(result.frequencies if frequencies else result.rows, lambda: lexicon_view(result))
+    output.emit(result.rows, result.view)

@@ -2,8 +2,8 @@
 
 import io
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import nltk
@@ -11,6 +11,7 @@ from nltk.downloader import Downloader
 
 from lexcli.core.errors import InputError
 from lexcli.core.progress import notes
+from lexcli.core.wording import mention
 
 Model = TypeVar("Model")
 
@@ -20,6 +21,7 @@ _PACKAGES = {
     "averaged_perceptron_tagger_eng": TAGGER_FOLDER,
 }
 _ANSWER_SECONDS = 4.0
+_LONGEST_REASON = 1500
 _fetching = threading.Lock()
 
 
@@ -32,7 +34,7 @@ def load_model(load: Callable[[], Model]) -> Model:
         raise
     except (LookupError, OSError, ValueError) as error:
         raise InputError(
-            f"NLTK cannot read its English models ({str(error).strip()[:300]}). {_remedy()}"
+            f"NLTK cannot read its English models: {_quote(error)}\n{_remedy()}"
         ) from None
 
 
@@ -51,23 +53,32 @@ def _require_models() -> None:
         if not (missing := _missing()):
             return
         notes.warning(f"Fetching NLTK's models for English, once: {', '.join(missing)}.")
-        downloader = Downloader()
-        if _answers(downloader):
-            with suppress(OSError, ValueError):
-                downloader.download(missing, quiet=True, print_error_to=io.StringIO())
+        downloader, complaints = Downloader(), io.StringIO()
+        if _answers(downloader, complaints):
+            with _noting(complaints):
+                downloader.download(missing, quiet=True, print_error_to=complaints, prefix="")
         if missing := _missing():
             raise InputError(
-                f"tagging English needs NLTK's {' and '.join(missing)}, and the download failed. "
-                f"{_remedy()}"
+                f"tagging English needs NLTK's {' and '.join(missing)}, and the download failed: "
+                f"{_quote(complaints.getvalue() or 'there was no answer')}\n{_remedy()}"
             )
 
 
-def _answers(downloader: Downloader) -> bool:
+@contextmanager
+def _noting(complaints: io.StringIO) -> Iterator[None]:
+    """Keep NLTK's reason. Where it refuses a proxy or a shared folder, that has the remedy too."""
+    try:
+        yield
+    except (OSError, ValueError, SyntaxError) as error:  # A login page is bad XML.
+        complaints.write(str(error))
+
+
+def _answers(downloader: Downloader, complaints: io.StringIO) -> bool:
     """Whether NLTK's index arrives soon. Behind a silent firewall NLTK would wait two minutes."""
     arrived = threading.Event()
 
     def ask() -> None:
-        with suppress(OSError, ValueError, SyntaxError):  # A login page is bad XML.
+        with _noting(complaints):
             downloader.packages()
             arrived.set()
 
@@ -77,9 +88,13 @@ def _answers(downloader: Downloader) -> bool:
     return arrived.is_set()
 
 
+def _quote(reason: object) -> str:
+    return " ".join(str(reason).split())[:_LONGEST_REASON]
+
+
 def _remedy() -> str:
     return (
         f"On a machine that is online, run python -m nltk.downloader -d nltk_data "
         f"{' '.join(_PACKAGES)}; then put that folder at ~/nltk_data, or name it in NLTK_DATA. "
-        "--symbols words needs no models"
+        f"{mention('symbols', 'words')} needs no models"
     )

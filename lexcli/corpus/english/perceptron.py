@@ -5,6 +5,7 @@ precision, so that even ties fall the same way.
 """
 
 import json
+import re
 from functools import cache
 from itertools import chain
 
@@ -13,6 +14,7 @@ import numpy as np
 from nltk.tag import PerceptronTagger
 
 from lexcli.core.arrays import Floats
+from lexcli.core.errors import InputError
 from lexcli.core.kernels import kernel
 from lexcli.corpus.coding import END
 from lexcli.corpus.english.models import TAGGER_FOLDER, load_model
@@ -32,9 +34,29 @@ DESCRIPTION_LENGTH = 11
 _UNCERTAIN = -1
 _TAG_AND_WORD = "i-1 tag+i word "
 
+# What NLTK must say of "Cats" in "a b Cats dogs e", after tags X and Y, for our loop to be its own.
+_PROBE = (0, "Cats", ["a", "b", "cats", "dogs", "e"], "Y", "X")
+_FEATURES = {
+    "bias": "",
+    "i suffix": "ats",
+    "i pref1": "C",
+    "i-1 tag": "Y",
+    "i-2 tag": "X",
+    "i tag+i-2 tag": "Y X",
+    "i word": "cats",
+    "i-1 tag+i word": "Y cats",
+    "i-1 word": "b",
+    "i-1 suffix": "b",
+    "i-2 word": "a",
+    "i+1 word": "dogs",
+    "i+1 suffix": "ogs",
+    "i+2 word": "e",
+}
+
 
 class Perceptron:
     def __init__(self, tagger: PerceptronTagger) -> None:
+        _check_features(tagger)
         self._tagger = tagger
         classes = sorted(tagger.classes)
         self.tags = (
@@ -102,6 +124,23 @@ class Perceptron:
         tags: Codes = descriptions[tokens, _CERTAIN]
         _guess(tags, tokens, descriptions, self._weights, self._history, self._tag_and_word)
         return tags
+
+
+def _check_features(tagger: PerceptronTagger) -> None:
+    """A feature that we look up under an old name would weigh nothing, and the tags would drift."""
+    name = re.compile("|".join(f"{re.escape(name)}(?= |$)" for name in _FEATURES) + "|.*")
+    weighed = {found[0] for found in map(name.match, tagger.model.weights) if found}
+    try:
+        computed = set(tagger._get_features(*_PROBE))
+    except (AttributeError, TypeError):
+        computed = set()
+    expected = {f"{name} {value}".strip() for name, value in _FEATURES.items()}
+    if changed := (weighed ^ _FEATURES.keys()) | (computed ^ expected):
+        raise InputError(
+            f"the tagger of NLTK {nltk.__version__} has other features than lexcli knows (such as "
+            f"{min(changed)[:40]!r}), so its tags would be wrong. Upgrade lexcli, or go back to "
+            "NLTK 3.10 and its model"
+        )
 
 
 @cache

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from nltk.tokenize import NLTKWordTokenizer, PunktTokenizer
 
+from lexcli.core.wording import mention
 from lexcli.corpus.blocks import Block
 from lexcli.corpus.coding import END
 from lexcli.corpus.english.models import load_model
@@ -72,7 +73,7 @@ def split_sentences(blocks: Iterable[Block]) -> Iterator[tuple[Block, list[str]]
             raise block.error(
                 0,
                 f"a sentence is over the limit of {SENTENCE_LIMIT:,} characters. Text with no "
-                "full stops can be read with --input-format tokens --symbols words",
+                f"full stops can be read with {mention('symbols', 'words')}",
             )
         yield block, sentences
     if block is not None and unfinished:

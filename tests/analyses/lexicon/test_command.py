@@ -18,17 +18,17 @@ def test_a_row_per_corpus_with_every_word_counted(cli):
     assert (table["corpus"], table["entropy"], table["lines"]) == ("b.csv", "1.0", "")
 
 
-def test_padding_is_pointed_out_and_removed_only_when_named(cli):
+def test_padding_is_asked_about_and_removed_only_when_named(cli):
     piped = ["lexicon", "-", "--input-format", "tokens"]
-    kept = cli(*piped, stdin=PADDED)
-    assert "--padding 0" in kept.stderr
+    assert "--end-token 0" in cli(*piped, stdin=PADDED).stderr
+    kept = cli(*piped, "--padding", "none", stdin=PADDED)
     assert (rows(kept)[0]["tokens"], rows(kept)[0]["apparent_padding"]) == ("16", "0")
     assert rows(cli(*piped, "--padding", 0, stdin=PADDED))[0]["tokens"] == "8"
-    assert not cli(*piped, "--padding", "none", stdin=PADDED).stderr
+    assert not kept.stderr
 
 
 def test_a_rows_seed_gives_it_again(cli):
-    Path("a.tok").write_text(PADDED * 9)
+    Path("a.tok").write_text(PADDED.replace(" 0", "") * 9)
     first = rows(cli("lexicon", "a.tok", "--fit", "--size", 8))
     assert rows(cli("lexicon", "a.tok", "--fit", "--size", 8, "--seed", first[0]["seed"])) == first
 

@@ -42,10 +42,10 @@ def test_statistics_equal_their_definitions(tmp_path_factory, messages):
         "entropy_normalized": bits(tokens) / math.log2(len(set(tokens))),
         "entropy_per_line": bits(tokens) * np.mean(lengths),
         "bigram_entropy": pairs,
-        "conditional_entropy": pairs - bits(tokens),
+        "conditional_entropy": pairs - bits(t for message in messages for t in message[:-1]),
         "message_entropy": bits(map(tuple, messages)),
     }
-    (row,) = lexicon(path, seed=1).rows
+    (row,) = lexicon(path, end_token="none", seed=1).rows
     assert {name: row[name] for name in expected} == pytest.approx(expected)
 
 

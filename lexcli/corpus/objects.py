@@ -1,0 +1,124 @@
+"""Messages and tagged sentences that are already in Python: lists, arrays and tensors."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from lexcli.core.errors import InputError
+from lexcli.core.wording import mention
+from lexcli.corpus.coding import END, BadEntry, Coder, Request
+from lexcli.corpus.formats.sequences import spell_token
+from lexcli.corpus.series import Codes
+from lexcli.corpus.tagsets import NO_TAG, spell_tagged
+
+MESSAGES, SENTENCES = "messages", "sentences"
+_AT_ONCE = 1 << 14
+_TEXT = (str, bytes, os.PathLike)
+
+
+def as_list(values: Any) -> list[Any]:
+    """The items of any sequence. Those of an array, a tensor or a DataFrame become plain Python."""
+    if hasattr(values, "to_numpy"):
+        values = values.to_numpy()
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if isinstance(values, (*_TEXT, Mapping)) or not isinstance(values, Iterable):
+        raise InputError(f"expected a list, an array or a tensor, not {_show(values)}")
+    return values if isinstance(values, list) else list(values)
+
+
+def is_token(value: Any) -> bool:
+    return isinstance(value, (str, Real)) or getattr(value, "ndim", None) == 0
+
+
+def classify(given: Any) -> tuple[str, Any]:
+    """Whether a corpus holds messages, tagged sentences or lines of text, and those themselves."""
+    if getattr(given, "ndim", None) == 2 and not hasattr(given, "columns"):
+        matrix = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given)
+        if matrix.dtype.kind in "iu":
+            return MESSAGES, matrix
+    items = as_list(given)
+    if items and all(isinstance(item, _TEXT) for item in items):
+        return "text", items
+    if any(map(is_token, items[:1])):
+        raise InputError(
+            "a corpus is a sequence of messages, but this is one of single tokens. Give [tokens] "
+            "for one long message, or [[token] for token in tokens] for a message each"
+        )
+    if items and all(_is_pair(item) and isinstance(item, tuple) for item in items):
+        raise InputError(
+            "these could be (word, tag) pairs or messages of two tokens. Give a list of pairs for "
+            "each sentence, or make each message a list"
+        )
+    messages = [item if type(item) is list else as_list(item) for item in items]
+    return SENTENCES if _is_pair(next(chain.from_iterable(messages), 0)) else MESSAGES, messages
+
+
+def _is_pair(token: Any) -> bool:
+    return (
+        isinstance(token, (tuple, list))
+        and len(token) == 2
+        and isinstance(token[0], str)
+        and isinstance(token[1], (str, type(None)))
+    )
+
+
+def encode(kind: str, messages: Any, name: str, request: Request) -> Iterator[Codes]:
+    """The codes of what `classify` found, with an end symbol after each message."""
+
+    def spell(token: Any) -> list[str]:
+        if kind == MESSAGES:
+            return spell_token(_written(token), request.symbols)
+        if not _is_pair(token):
+            raise BadEntry(f"{_show(token)} is not a (word, tag) pair")
+        return spell_tagged(token[0], token[1] or NO_TAG, request.symbols)
+
+    coder = Coder(request.inventory, spell)
+    for start in range(0, len(messages), _AT_ONCE):
+        batch = as_list(messages[start : start + _AT_ONCE])
+        tokens: list[Any] = []
+        for message in batch:
+            tokens += message
+            tokens.append(END)
+        try:
+            yield coder.encode(tokens)
+        except (BadEntry, TypeError):  # A list cannot be looked up, though a pair may be one.
+            yield from _encode_each(batch, start, coder, f"{name}, {kind[:-1]}")
+
+
+def _encode_each(batch: list[Any], start: int, coder: Coder, place: str) -> Iterator[Codes]:
+    for number, message in enumerate(batch, start + 1):
+        try:
+            yield coder.encode([*(tuple(t) if type(t) is list else t for t in message), END])
+        except BadEntry as fault:
+            raise InputError(f"{place} {number}: {fault}") from None
+        except TypeError:
+            raise InputError(f"{place} {number}: {_NO_TOKEN}") from None
+
+
+_NO_TOKEN = "a token must be a whole number or a string (for one-hot vectors, give argmax(-1))"
+
+
+def _written(token: Any) -> str:
+    if isinstance(token, str):
+        return token
+    value = token.item() if getattr(token, "ndim", None) == 0 else token
+    if isinstance(value, Real) and value % 1 == 0:
+        return str(int(float(value)) if isinstance(value, float) else int(value))  # type: ignore[call-overload]
+    raise BadEntry(f"{_NO_TOKEN}, not {_show(token)}")
+
+
+def _show(value: Any) -> str:
+    return f"the {type(value).__name__} {str(value)[:40]!r}"
+
+
+def lines_need_a_format() -> InputError:
+    return InputError(
+        "a list of strings could be paths, sentences or tokens. Give paths as separate arguments, "
+        f"split each message into a list, or name the lines' format, as in "
+        f"{mention('input_format', 'text')}"
+    )
