@@ -1,0 +1,1 @@
+"""The numba engine. `engine` drives it; `gru`, `tasks` and the two estimators are its parts."""

@@ -1,0 +1,1 @@
+"""The torch engine. `model` is the whole algorithm, and `engine` drives it."""

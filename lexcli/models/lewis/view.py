@@ -1,0 +1,123 @@
+"""Charts of a Lewis game: the language itself, and how it formed."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from lexcli.charts.model import Axis, Chart, Line, MessageGrid, Plot
+from lexcli.charts.view import View, show_cell
+from lexcli.core.arrays import Integers
+from lexcli.models.lewis.language import Language
+from lexcli.models.lewis.objects import Objects
+from lexcli.models.lewis.run import LewisRun
+from lexcli.models.lewis.settings import MEASURES, LewisSettings
+from lexcli.runs import view as sweeps
+from lexcli.tables.table import Table
+
+_MOST_SIDE = 40  # Rows, and columns, of the grid of messages.
+
+
+def run_view(run: LewisRun, list_symbols: bool = False) -> View:
+    """One run, for a terminal or a figure."""
+    settings, usual = run.settings.columns(), LewisSettings().columns()
+    changed = {name: value for name, value in settings.items() if value not in (usual[name], None)}
+    parts = ["Lewis game", sweeps.name_group(changed), f"seed {run.seed}"]
+    heading = " · ".join(filter(None, parts))
+    summary = Table({name: [getattr(run, name)] for name in MEASURES})
+    curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
+    if run.diverged:
+        advice = f"Training diverged after {run.updates_made:,} updates; try a lower learning rate."
+        return View(heading, curves, sentences=[advice], summary=summary)
+    language, tables = run.language, {}
+    charts: list[Chart] = [message_grid(language), *curves]
+    if language.lexicon is not None and (list_symbols or not curves):
+        charts.append(sweeps.lexicon_chart(language.lexicon, "Symbols"))
+    if language.lexicon is not None and list_symbols:
+        tables["Commonest symbols"] = sweeps.lexicon_table(language.lexicon)
+    return View(heading, charts, tables, describe(language), summary)
+
+
+def percent(share: float | None) -> str:
+    """Rounded down, so that 100% means every trial."""
+    return "–" if share is None else f"{int(1e3 * share + 1e-6) / 10:g}%"
+
+
+def describe(language: Language) -> list[str]:
+    hidden, count = int(language.world.held_out.sum()), len(language.symbols)
+    skill = f"Accuracy {percent(language.accuracy)} on {count - hidden:,} training objects"
+    if hidden:
+        skill += f" and {percent(language.accuracy_held_out)} on {hidden:,} held out"
+    shown = {name: show_cell(getattr(language, name, None)) for name in MEASURES}
+    sentences = [
+        f"{skill}, after {language.updates_made:,} updates.",
+        f"Entropy {shown['entropy']} bits a symbol and {shown['message_entropy']} a message;"
+        f" mean length {shown['mean_length']}.",
+    ]
+    structure = [f"{name} {shown[name]}" for name in ("topsim", "posdis", "bosdis")]
+    if None in (language.topsim, language.posdis, language.bosdis):
+        structure[-1] += " (a dash needs several attributes, and messages that vary)"
+    return [*sentences, f"Compositionality: {', '.join(structure)}."]
+
+
+def learning_curves(snapshots: Sequence[Language]) -> list[Plot]:
+    """Accuracy and entropy, then compositionality and length where they have something to show."""
+    time, updates = Axis("updates"), [each.updates_made for each in snapshots]
+
+    def plot(title: str, axis: Axis, labels: Mapping[str, str]) -> Plot:
+        curves = {name: np.array([getattr(s, name) for s in snapshots], float) for name in labels}
+        lines = [
+            Line(updates, values, labels[name], style)
+            for style, (name, values) in enumerate(curves.items())
+            if np.isfinite(values).any()
+        ]
+        return Plot(title, time, axis, lines)
+
+    settings, share = snapshots[0].world.settings, Axis("accuracy", limits=(0, 1.02))
+    plots = [
+        plot("Accuracy", share, {"accuracy": "training", "accuracy_held_out": "held out"}),
+        plot("Entropy", Axis("bits"), {"entropy": "symbols", "message_entropy": "messages"}),
+        plot("Compositionality", Axis("score"), {n: n for n in ("topsim", "posdis", "bosdis")}),
+    ]
+    if settings.ending == "variable":
+        span = Axis("mean length", limits=(0, 1.02 * settings.length))
+        plots.append(plot("Length", span, {"mean_length": ""}))
+    return [each for each in plots if each.layers]
+
+
+def message_grid(language: Language) -> MessageGrid:
+    """The last attribute across and the others down. Objects that fill no grid form a list."""
+    objects = language.world.objects
+    down = len(objects.names) - 1
+    places = _arrange(objects, down) if down else None
+    if places is None or (places >= 0).mean() < 0.5:
+        down += 1
+        places = _arrange(objects, down)
+    present, shown = places >= 0, int((places >= 0).sum())
+    title = "Messages" + (
+        f" of {shown:,} of {len(objects):,} objects" if shown < len(objects) else ""
+    )
+    return MessageGrid(
+        title,
+        np.where(present[..., None], language.symbols[places], -1),
+        [" ".join(map(str, objects.meaning(place)[:down])) for place in places.max(1)],
+        [" ".join(map(str, objects.meaning(place)[down:])) for place in places.max(0)],
+        row_label=", ".join(map(sweeps.label, objects.names[:down])),
+        column_label="".join(map(sweeps.label, objects.names[down:])),
+        marked=present & language.world.held_out[places],
+        marked_label="held out",
+    )
+
+
+def _arrange(objects: Objects, down: int) -> Integers:
+    """The object in each cell, or −1, with a row for each combination of the first attributes."""
+    rows: dict[tuple[int, ...], int] = {}
+    columns: dict[tuple[int, ...], int] = {}
+    places = np.full((_MOST_SIDE, _MOST_SIDE), -1)
+    for place, meaning in enumerate(objects.meanings[:50_000].tolist()):
+        row = rows.setdefault(tuple(meaning[:down]), len(rows))
+        if row < _MOST_SIDE:
+            column = columns.setdefault(tuple(meaning[down:]), len(columns))
+            if column < _MOST_SIDE:
+                places[row, column] = place
+    used: Integers = places[places.max(1) >= 0][:, : len(columns)]
+    return used
