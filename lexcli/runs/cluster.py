@@ -5,7 +5,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -94,11 +94,13 @@ def _mismatch(finding: str, wanted: str) -> InputError:
 
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
-    chatter = logging.getLogger("distributed")
-    level = chatter.level
-    chatter.setLevel(logging.CRITICAL)  # It logs tracebacks for what we report in a line.
-    try:
+    with ExitStack() as stack:
+        # Dask logs tracebacks for what we report in a line.
+        for chatter in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(chatter.setLevel, chatter.level)
+            chatter.setLevel(logging.CRITICAL)
         client = _open_client(address)
+        stack.callback(client.close)
         try:
             yield Cluster(client)
         except (CancelledError, distributed.KilledWorker, OSError, RuntimeError) as error:
@@ -107,10 +109,6 @@ def connect(address: str) -> Iterator[Cluster]:
                 raise
             cause = "its scheduler has stopped" if lost else "a run killed each worker that took it"
             raise ConnectionError(f"the cluster at {address} dropped the work: {cause}") from None
-        finally:
-            client.close()
-    finally:
-        chatter.setLevel(level)
 
 
 def _answers(client: Any) -> bool:

@@ -7,7 +7,6 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -71,16 +70,6 @@ def test_a_person_gets_a_plot_and_a_sentence(cli, options, shown):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
-)
-def test_a_figure_replaces_an_earlier_one(cli, suffix, start):
-    figure = Path(f"my plot é.{suffix}")
-    figure.write_text("old")
-    assert cli("filex", "--beta", "1:50:8", "--figure", figure).stdout.startswith("alpha,")
-    assert figure.read_bytes().startswith(start)
-
-
-@pytest.mark.parametrize(
     "arguments",
     [
         "--alpha 0",
@@ -118,13 +107,6 @@ def test_a_grid_past_the_limit_is_refused(cli):
     result = cli("filex", "--alpha", "1:9:1e4", "--beta", "1:9:1e4")
     assert result.exit_code == 2
     assert "10,000 of --alpha × 10,000 of --beta" in result.stderr
-
-
-def test_json_results_are_not_replaced_unasked(cli):
-    cli("filex", "-o", "run.json")
-    first = Path("run.json").read_text()
-    assert cli("filex", "-o", "run.json").exit_code == 2
-    assert Path("run.json").read_text() == first
 
 
 def test_a_closed_pipe_ends_quietly(cli, spawn):

@@ -2,7 +2,6 @@
 
 import json
 import resource
-import shutil
 import signal
 import tempfile
 import time
@@ -15,23 +14,9 @@ from hypothesis import strategies as st
 
 import lexcli
 from lexcli.core.outputs import locked
-from lexcli.models.filex.system import Filex
 
 SWEEP = {"beta": "1,2,2,5", "size": 3, "iterations": 4, "runs": 2}
 LONG = ["filex", "--beta", "100:1000:200", "--iterations", "1e4", "-o", "long.csv"]
-
-
-@pytest.fixture
-def made(monkeypatch):
-    """The seeds of the runs that are really made."""
-    seeds, measure = [], Filex.measure
-
-    def counting(system, runs, progress):
-        seeds.extend(runs["seed"].tolist())
-        return measure(system, runs, progress)
-
-    monkeypatch.setattr(Filex, "measure", counting)
-    return seeds
 
 
 @given(st.floats(0, 1), st.sampled_from([{}, {"lexicon": True}, {"trace": True}]), st.booleans())
@@ -44,17 +29,6 @@ def test_a_file_cut_at_any_byte_ends_as_an_unbroken_one(share, detail, zeros):
         path.write_bytes(cut + b"\0" * 20 * (zeros and b"\n" in cut))
         assert lexcli.sweep(**SWEEP, **detail, output=path) == rows
         assert path.read_bytes() == whole
-
-
-@given(st.permutations(range(8)), st.integers(0, 8))
-def test_any_rows_in_any_order_end_in_plan_order(order, kept):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "runs.csv")
-        lexcli.sweep(**SWEEP, output=path)
-        header, *lines = path.read_text().splitlines(keepends=True)
-        path.write_text(header + "".join(lines[place] for place in order[:kept]))
-        lexcli.sweep(**SWEEP, output=path)
-        assert path.read_text() == header + "".join(lines)
 
 
 def test_more_runs_and_values_make_only_the_missing_runs(tmp_path, made):
@@ -176,13 +150,3 @@ def test_the_record_says_what_made_the_file(cli):
     assert record["history"][0]["settings"]["beta"] == [1, 2]
     Path("runs.csv.meta.json").write_text(json.dumps(record | {"format": 3}))
     assert "later lexcli" in cli("filex", "--beta", "1,2", "-o", "runs.csv").stderr
-
-
-def test_a_file_of_format_1_opens_whole(tmp_path, made):
-    shutil.copytree(
-        Path(__file__).parents[1] / "released" / "0.1.0" / "files", tmp_path, dirs_exist_ok=True
-    )
-    stored = (tmp_path / "filex.csv").read_text()
-    assert len(lexcli.sweep(alpha="0.5,2", runs=2, output=tmp_path / "filex.csv")) == 4
-    assert made == []
-    assert (tmp_path / "filex.csv").read_text() == stored

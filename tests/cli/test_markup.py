@@ -1,0 +1,40 @@
+"""Markdown and LaTeX tables."""
+
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from lexcli import Table
+from lexcli.cli.markup import latex_text, markdown_text
+
+
+@given(st.text("a_1 *`[]()<>|\\&#;~!", min_size=1).map(str.strip).filter(bool))
+def test_a_markdown_parser_reads_any_cell_back_as_plain_text(cell):
+    source = "".join(markdown_text(Table({"name": [cell], "n": [1]})))
+    tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(source)
+    _, _, parsed, number = (token.children for token in tokens if token.type == "inline")
+    assert {token.type for token in parsed} == {"text"}
+    assert "".join(token.content for token in parsed) == cell
+    assert number[0].content == "1"
+
+
+def test_latex_escapes_text_and_sets_numbers_as_mathematics():
+    table = Table({"my_name": [r"\input{x} 5% & --", "[a]"], "p": [-1.23456e-7, None]})
+    assert [" ".join(line.split()) for line in "".join(latex_text(table)).splitlines()] == [
+        r"\begin{tabular}{lr}",
+        r"\toprule",
+        r"my\_name & p \\",
+        r"\midrule",
+        r"\textbackslash{}input\{x\} 5\% \& -{}- & $-1.235\times10^{-7}$ \\",
+        r"{[}a{]} & -- \\",
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+
+
+def test_a_files_extension_chooses_the_format(cli):
+    cli("filex", "--runs", 3, "--summary", "-o", "means.tex")
+    assert Path("means.tex").read_text().startswith(r"\begin{tabular}")
+    assert cli("lexicon", "--format", "markdown").stdout.startswith("| corpus")
