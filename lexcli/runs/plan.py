@@ -201,7 +201,7 @@ def plan_sweep(
         links |= dict.fromkeys(others, axis)
         values |= {name: settled[name] for name in (axis, *others)}
     values = {n: values[n] if len(values.get(n, ())) > 1 else v[:1] for n, v in settled.items()}
-    _note_idle_settings(declared, values)
+    note_idle_settings(declared, values)
     return Plan(
         system,
         values,
@@ -221,7 +221,7 @@ def _extremes(values: list[Any]) -> list[Any]:
     return [*dict.fromkeys(values)]
 
 
-def _note_idle_settings(
+def note_idle_settings(
     declared: Mapping[str, Parameter], values: Mapping[str, list[Value]]
 ) -> None:
     """They are not refused, as any row of a sweep over games must run again with its settings."""

@@ -48,8 +48,9 @@ class Request:
         found = presets.get((preset or "").replace("_", "-"))
         if preset is not None and found is None:
             raise SettingError("preset", f"must be one of {', '.join(presets)}, not {preset!r}")
-        if at is None and not self.system.reads_tables:
-            refuse_unused(f"is for the table of {mention('at')}", **self.reading.columns())
+        if at is None and self.settings.keys().isdisjoint(self.system.table_settings):
+            tables = " or ".join(map(mention, ("at", *self.system.table_settings)))
+            refuse_unused(f"is for the table of {tables}", **self.reading.columns())
         declared = {**self.system.parameters, "seed": SEED}
         results = [*self.system.measures, *(file.column for file in self.system.files.values())]
         points = None if at is None else read_points(at, declared, results, self.reading)

@@ -65,8 +65,8 @@ class System(ABC):
     """The column that counts time in a trace."""
     optional_columns: ClassVar[tuple[str, ...]] = ("word",)
     """Measures that an option brings. A file that has one is no place for runs that lack it."""
-    reads_tables: ClassVar[bool] = False
-    """Whether a setting can name a table, so that `configured` needs the keywords for reading."""
+    table_settings: ClassVar[tuple[str, ...]] = ()
+    """Those that name a table, so that `configured` needs the keywords for reading one."""
     files: ClassVar[Mapping[str, RunFile]] = {}
     """By the name of the option that asks for each."""
 
