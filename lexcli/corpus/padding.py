@@ -14,6 +14,7 @@ from lexcli.corpus.settings import KEEP_ALL, MessageSettings
 
 _LEAST_MESSAGES = 3
 _LEAST_SHARE = 0.01
+_CHANCE = 0.02
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,12 @@ def _trailing_padding(series: Codes, end: int, size: int) -> int | None:
     best = int(padded.argmax())
     enough = max(_LEAST_MESSAGES, _LEAST_SHARE * np.count_nonzero(series == end))
     # Where many tokens behave so, the language just repeats its last word.
-    return best if padded[best] >= enough and 2 * padded[best] > padded.sum() else None
+    if padded[best] < enough or 2 * padded[best] <= padded.sum():
+        return None
+    # Other tokens close a message at some rate, so one of many may always do it by chance.
+    others = changes & (before != end) & (before != best)
+    rate = (np.count_nonzero(others & (after == end)) + 1) / (np.count_nonzero(others) + 2)
+    return best if np.count_nonzero(repeats) * rate ** int(padded[best]) < _CHANCE else None
 
 
 def _closing_token(series: Codes, end: int) -> int | None:

@@ -16,19 +16,17 @@ SPELLED = ("words", "lemmas", "letters")
 KEEP_ALL = "none"
 SMALLEST = "smallest"
 
+_SIZE = Number(default=None, help="", least=2, most=1e15, whole=True)
+
 
 @dataclass(frozen=True, kw_only=True)
-class _SampleSize(Number):
-    @property
-    def type(self) -> type:
-        return str
-
+class _SampleSize(Parameter):
     @property
     def allowed(self) -> str:
-        return f"{super().allowed}, or {SMALLEST}"
+        return f"{_SIZE.allowed}, or {SMALLEST}"
 
     def _convert(self, given: Any) -> Value:
-        return SMALLEST if given == SMALLEST else super()._convert(given)
+        return SMALLEST if given == SMALLEST else _SIZE._convert(given)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,9 +48,6 @@ _SAMPLE = _SampleSize(
     default=None,
     help="Draw whole sentences, up to this many symbols, from each corpus: a number, or smallest "
     "for the size of the smallest. It makes corpora of unequal size comparable.",
-    least=2,
-    most=1e15,
-    whole=True,
 )
 
 

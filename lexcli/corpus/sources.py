@@ -60,23 +60,34 @@ def find_sources(
         _of_object(corpus, settings) if path is None else _of_path(path, settings)
         for corpus, path in zip(corpora, paths, strict=True)
     ]
-    short = [source.name for source in sources]
-    names = [
-        path if path and short.count(name) > 1 else name
-        for path, name in zip(paths, short, strict=True)
-    ]
-    names = [f"{name} {n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
+    names = distinct_names([source.name for source in sources], paths)
     if pool and len(sources) > 1:
         files = [file for source in sources for file in source.files]
         if any(file.format == READY for file in files):
             raise SettingError("corpus", "that is already read cannot be pooled")
         sources = [Source("", files, [each for source in sources for each in source.listings])]
         names = ["+".join(names) if len(names) <= _MOST_NAMES_POOLED else "pooled"]
-    names = _check_labels(label, len(names)) or names
+    names = check_labels(label, len(names)) or names
     return [replace(source, name=name) for source, name in zip(sources, names, strict=True)]
 
 
-def _check_labels(label: Labels, count: int) -> list[str]:
+def input_files(corpora: Sequence[CorpusLike], settings: ReadingSettings) -> list[Path]:
+    """Every file that reading these corpora will open, with - for standard input."""
+    paths = [corpus for corpus in corpora if isinstance(corpus, str | os.PathLike)]
+    return [Path(file.path) for path in paths for file in _of_path(os.fspath(path), settings).files]
+
+
+def distinct_names(short: Sequence[str], paths: Sequence[str | None]) -> list[str]:
+    """Short names where they differ; otherwise whole paths, or else with their numbers."""
+    names = [
+        path if path and short.count(name) > 1 else name
+        for path, name in zip(paths, short, strict=True)
+    ]
+    return [f"{name} {n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
+
+
+def check_labels(label: Labels, count: int) -> list[str]:
+    """The labels as a list: one for each of `count` corpora, or none."""
     labels = [label] if isinstance(label, str) else [str(each) for each in label or ()]
     if labels and len(labels) != count:
         corpora = "is 1 corpus" if count == 1 else f"are {count} corpora"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lexcli.core.errors import InputError
 from lexcli.corpus.coding import END
-from lexcli.corpus.english import models, splitting
+from lexcli.corpus.english import models, perceptron, splitting
 from lexcli.corpus.english.tagging import Tagger
 from lexcli.corpus.reading import read_corpora
 from lexcli.corpus.sample import SAMPLE_FILE, format_sample
@@ -136,3 +136,40 @@ def test_offline_the_error_says_what_to_get_and_where(downloader, monkeypatch, s
     with pytest.raises(InputError, match=r"punkt_tab averaged_perceptron_tagger_eng.*NLTK_DATA"):
         models.load_model(lambda: 1)
     over.set()
+
+
+@pytest.mark.parametrize("step", ["packages", "download"])
+def test_nltks_reason_for_a_refusal_is_passed_on(downloader, step):
+    def refuse(self, *packages, **options):
+        raise PermissionError("It is not safe. " * 30 + "Opt in with NLTK_ALLOW_PROXIED_URLOPEN=1.")
+
+    setattr(downloader, step, refuse)
+    with pytest.raises(InputError, match=r"It is not safe.*NLTK_ALLOW_PROXIED_URLOPEN=1"):
+        models.load_model(lambda: 1)
+
+
+def test_a_feature_that_nltk_renames_stops_the_tagger():
+    tagger = nltk.tag.PerceptronTagger(load=False)
+    tagger.train([[("a", "DT"), ("hen", "NN"), ("lays", "VB")]], nr_iter=2)
+    perceptron._check_features(tagger)
+    weights = tagger.model.weights
+    tagger.model.weights = {name.replace("pref1", "prefix"): row for name, row in weights.items()}
+    with pytest.raises(InputError, match=r"other features.*i pref"):
+        perceptron.Perceptron(tagger)
+    tagger.model.weights, features = weights, tagger._get_features
+    tagger._get_features = lambda *given: {*features(*given), "i shape Xx"}
+    with pytest.raises(InputError, match="i shape"):
+        perceptron.Perceptron(tagger)
+
+
+def test_one_short_odd_file_does_not_stop_english(shared, tmp_path, caplog):
+    spanish = "El perro come pan en la casa. "
+    (tmp_path / "a.txt").write_text(spanish)
+    (tmp_path / "b.txt").write_text(STORY)
+    assert len(read_corpora([tmp_path], CorpusSettings())[0].file_starts) == 2
+    assert "a.txt" in caplog.text
+    for copies in (30, 300):
+        (tmp_path / "a.txt").write_text(spanish * copies)
+        with pytest.raises(InputError, match=r"a.txt does not look like.*--input-format text"):
+            read_corpora([tmp_path], CorpusSettings())
+    assert read_corpora([tmp_path], CorpusSettings(input_format="text"))[0].tokens > 2100

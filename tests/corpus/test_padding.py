@@ -1,5 +1,9 @@
+import json
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lexcli.core.errors import InputError
 
@@ -43,3 +47,32 @@ def test_ordinary_languages_are_not_taken_for_padded(read, caplog):
 def test_a_named_token_stays_within_messages(read, caplog):
     assert read("a.tok", lines(["01020", "000"]), padding="0") == list("0102..")
     assert "within messages" in caplog.text
+
+
+WITH_JUNK = ["120319", "120119", "204439", "200319"]
+
+
+def test_what_follows_an_end_token_must_be_asked_about(read):
+    text = lines(message.replace("9", "0") for message in WITH_JUNK)
+    for unsettled in ({}, {"padding": "0"}, {"end_token": "7"}):
+        with pytest.raises(InputError, match=r"--end-token 0, .*--end-token none"):
+            read("a.tok", text, **unsettled)
+    assert read("a.tok", text, end_token=0) == list("12.12.2.2.")
+    assert len(read("a.tok", text, end_token="none")) == 28
+
+
+@given(st.lists(st.text("012", max_size=6), max_size=9))
+def test_a_message_is_cut_at_its_first_end_token(read, messages):
+    messages = ["120", *messages]
+    text = "\n".join(json.dumps(list(message)) for message in messages)
+    expected = "".join(message.partition("0")[0] + "." for message in messages)
+    assert read("a.jsonl", text, end_token="0", padding="none") == list(expected)
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [["535"] * 9, ["515", "525", "555"], ["155", "515", "551"], ["155", "5155", "25"], ["5"] * 9],
+    ids=["one-message", "also-first", "ends-vary", "lengths-vary", "single-tokens"],
+)
+def test_a_common_last_token_alone_is_no_evidence(read, messages):
+    assert read("a.tok", lines(messages)) == list(".".join(messages) + ".")

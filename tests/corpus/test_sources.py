@@ -1,5 +1,7 @@
 import gzip
 import logging
+import re
+import shlex
 
 import pytest
 
@@ -72,3 +74,61 @@ def test_progress_can_cancel(save):
 
     with pytest.raises(Cancelled):
         read_corpora([save("a.tok", "1 2\n" * 10**5)], DEFAULTS, progress=cancel)
+
+
+@pytest.mark.parametrize("command", ["lexicon", "grammar"])
+def test_a_folders_index_is_not_taken_for_its_corpus(cli, save, command):
+    for name in ("ca01", "ca02", "cb01"):
+        save(f"brown/{name}", "A/DT hen/NN lays/VBZ ./.\n")
+    save("brown/topics.txt", "the first is on hens\n")
+    save("brown/README", "Long papers are no rival. " * 99)
+    refused = cli(command, "brown")
+    assert refused.exit_code == 2
+    advice = re.search("the first with (.*), or", refused.stderr)[1].replace(" and ", " ")
+    followed = cli(command, "brown", *shlex.split(advice), "--summary")
+    assert re.search(r"brown,(9,3,|penn,34,9,)", followed.stdout)
+    assert followed.stderr.count("Skipped") == 1
+
+
+def test_a_pattern_is_one_corpus(tmp_path, save):
+    for name, text in {"a1.tok": "1 2", "a2.tok": "3 4", "b.tok": "5 6", "[b].tok": "7 8"}.items():
+        save(name, text)
+    corpora = read_corpora([tmp_path / "a*", tmp_path / "[b].tok"], DEFAULTS)
+    assert [spelled(corpus) for corpus in corpora] == ["12.34.", "78."]
+    assert corpora[0].file_starts.tolist() == [0, 3]
+    with pytest.raises(InputError, match="no file or folder matches"):
+        read_corpora([tmp_path / "z*"], DEFAULTS)
+
+
+def test_corpora_have_names_of_their_own():
+    def names(**options):
+        return [each.name for each in read_corpora([[[1, 2]], [[2, 1]]], DEFAULTS, **options)]
+
+    assert names() == ["messages 1", "messages 2"]
+    assert names(label=["old", "new"]) == ["old", "new"]
+    assert names(label="both", pool=True) == ["both"]
+    for label in ("one", ["same", "same"], ["a", " "]):
+        with pytest.raises(InputError, match="label: "):
+            names(label=label)
+
+
+@pytest.mark.parametrize(
+    "unused",
+    [{"padding": "0"}, {"end_token": "0"}, {"word_column": 1}, {"tag_column": 2}, {"include": "*"}],
+    ids=str,
+)
+def test_no_setting_is_ignored(save, unused):
+    for corpora in ([save("a.pos", "a/DT hen/NN")], []):
+        with pytest.raises(InputError, match=f"{next(iter(unused))}: applies to"):
+            read_corpora(corpora, CorpusSettings(**unused))
+
+
+def test_a_vocabulary_lumps_tags_and_tokens_too(read):
+    assert read("a.pos", "a/DT b/NN c/NN d/VB", vocabulary=1) == [
+        "<other>",
+        "NN",
+        "NN",
+        "<other>",
+        ".",
+    ]
+    assert len(set(read("a.tok", " ".join(map(str, range(2500))), vocabulary=9))) == 11

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
+from lexcli import filex
 from lexcli.analyses.lexicon.fit import fit_filex
 from lexcli.analyses.lexicon.settings import HeldSettings
 from lexcli.core.errors import SettingError
-from lexcli.models.filex.simulation import filex
 
 
 def fit(weights, tokens, seed, size=64, jobs=1):
