@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+BASELINES = Path(__file__).with_name("baselines")
 LEXCLI = [sys.executable, "-m", "lexcli"]
 
 # A child's peak memory starts at its parent's, so a small process stands between.
@@ -88,8 +89,8 @@ def best_time(
 
 
 def load_baseline(name: str) -> ModuleType:
-    """Import one of the programs in ../shared/baselines, unchanged."""
-    spec = importlib.util.spec_from_file_location(name, SHARED / "baselines" / f"{name}.py")
+    """Import one of the programs in baselines/."""
+    spec = importlib.util.spec_from_file_location(name, BASELINES / f"{name}.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
