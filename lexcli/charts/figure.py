@@ -1,50 +1,82 @@
-"""Charts as a figure file for a paper, drawn by matplotlib."""
+"""Charts as a figure for a paper or a notebook, drawn by matplotlib. Lengths are in points."""
 
 import io
 import math
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import matplotlib
-import numpy as np
-from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from lexcli.charts.figure_files import BLANK_SEAL, FigureSize, sealed
-from lexcli.charts.model import (
-    GUIDE,
-    Axis,
-    Band,
-    Bars,
-    Chart,
-    Heatmap,
-    Layer,
-    Line,
-    Plot,
-    Points,
-    RegionMap,
-)
-from lexcli.charts.palette import DIVERGING, REGIONS, SEQUENTIAL, series_style, value_range
-from lexcli.charts.scales import bar_spacing
+from lexcli.charts.crowding import needs_panels, small_multiples
+from lexcli.charts.figure_block import LEAST_BODY, Block, panels_of, wanted_width
+from lexcli.charts.figure_files import BLANK_SEAL, LARGEST_SIDE, FigureSize, sealed
+from lexcli.charts.figure_text import LABEL, TICK, TITLE, fonts_for, height_of, plain, wrapped
+from lexcli.charts.groups import first_panels
+from lexcli.charts.model import Chart, Panels, Plot
 from lexcli.core.outputs import replacing
-from lexcli.core.progress import Progress, unwatched
-from lexcli.core.text import printable
+from lexcli.core.progress import Progress, notes, unwatched
 
-_STYLE: Any = {
-    "font.size": 9,
-    "axes.titlesize": 10,
+MOST_PANELS = 144
+MOST_PIXELS = 4000
+"""Along the longer side of an image."""
+_DPI = 300
+_SQUEEZE = 0.6
+"""The share of its wanted width that a chart makes do with, to stay beside another."""
+_HEADING = TITLE + 1
+_DRAWING: Any = {
+    "font.size": LABEL,
+    "axes.labelsize": LABEL,
+    "axes.linewidth": 0.7,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "legend.fontsize": 8,
-    "legend.framealpha": 0.7,
-    "legend.edgecolor": "none",
+    "axes.axisbelow": True,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+    "text.usetex": False,
+    **{f"{name}tick.labelsize": TICK for name in "xy"},
+    **{
+        f"{name}tick.major.{part}": size
+        for name in "xy"
+        for part, size in (("size", 3), ("pad", 2.5), ("width", 0.7))
+    },
+}
+_SAVING: Any = {
     "pdf.fonttype": 42,  # Publishers refuse the default Type 3 fonts.
     "svg.hashsalt": "lexcli",
-    "text.usetex": False,
 }
-_MOST_VECTOR_POINTS = 5000
-_MOST_NAMES = 70
+
+
+class PaperFigure(Figure):
+    """Saves as publishers want it, and shows itself in a notebook without pyplot."""
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        kwargs.setdefault("dpi", min(_DPI, MOST_PIXELS // max(self.get_size_inches())))
+        with _settings(_SAVING):
+            super().savefig(*args, **kwargs)
+
+    def _repr_png_(self) -> bytes:
+        file = io.BytesIO()
+        dpi = min(120, 2000 // max(self.get_size_inches()))
+        self.savefig(file, format="png", dpi=dpi, bbox_inches="tight")
+        return file.getvalue()
+
+
+class _Reporter(Artist):
+    """Reports that matplotlib has come to its axes."""
+
+    def __init__(self, report: Callable[[], None]) -> None:
+        super().__init__()
+        self.report = report
+
+    def draw(self, renderer: Any) -> None:
+        self.report()
 
 
 def save_figure(
@@ -55,139 +87,130 @@ def save_figure(
     title: str | None = None,
     progress: Progress = unwatched,
 ) -> None:
-    """Save the charts as panels of one PNG, SVG or PDF, as the extension says."""
+    """Save the charts as one PNG, SVG or PDF, as the extension says."""
+    figure = make_figure(
+        charts, size=size, title=title, progress=lambda done, total: progress(done, 2 * total)
+    )
+    count = len(figure.axes)
+    for done, axes in enumerate(figure.axes):
+        axes.add_artist(_Reporter(partial(progress, count + done, 2 * count)))
     kind, file = path.suffix[1:].lower(), io.BytesIO()
-    metadata = {"Software" if kind == "png" else "Creator": BLANK_SEAL}
-    with matplotlib.rc_context(_STYLE):
-        figure = make_figure(charts, size=size, title=title)
-        figure.savefig(file, format=kind, dpi=200, metadata=metadata)
+    # Without a date, the same results give the same file.
+    metadata: Any = {
+        "png": {"Software": BLANK_SEAL},
+        "svg": {"Creator": BLANK_SEAL, "Date": None},
+        "pdf": {"Creator": BLANK_SEAL, "CreationDate": None},
+    }
+    with _settings({"savefig.bbox": None}):
+        figure.savefig(file, format=kind, metadata=metadata[kind])
     with replacing(path) as draft:
         draft.write_bytes(sealed(file.getvalue()))
     progress(1, 1)
 
 
 def make_figure(
-    charts: Sequence[Chart], *, size: FigureSize | None = None, title: str | None = None
+    charts: Sequence[Chart],
+    *,
+    size: FigureSize | None = None,
+    title: str | None = None,
+    progress: Progress = unwatched,
 ) -> Figure:
-    columns = 2 if len(charts) == 4 else min(len(charts), 3)
-    rows = math.ceil(len(charts) / columns)
-    width, height = np.max([_inches(chart) for chart in charts], axis=0)
-    with matplotlib.rc_context(_STYLE):
-        wide, tall = size or (width * columns, None)
-        figure = Figure((wide, tall or height * rows), layout="constrained")
-        if title:
-            figure.suptitle(_plain(title))
-        for number, chart in enumerate(charts, 1):
-            axes = figure.add_subplot(rows, columns, number)
-            axes.set_title(_plain(chart.title), loc="left")
-            if isinstance(chart, Plot):
-                _draw_plot(axes, chart)
-            elif isinstance(chart, Heatmap):
-                _draw_heatmap(axes, chart)
-            else:
-                _draw_region_map(axes, chart)
+    """`title` takes the place of a lone chart's, or goes over several. An empty one removes all."""
+    if title is not None and (len(charts) == 1 or not title):
+        charts, title = [replace(chart, title=title) for chart in charts], None
+    charts = _bounded(charts)
+    with _settings(_DRAWING | {"font.family": fonts_for(charts, title)}):
+        rows = _rows(charts, size and 72 * size.width)
+        width = max(sum(block.width for block in row) for row in rows)
+        heading = wrapped(title or "", _HEADING, width - 8)
+        top = height_of(heading, _HEADING) + 6 if heading else 0
+        heights = _fit_heights(rows, top, size and size.height and 72 * size.height)
+        figure = PaperFigure((width / 72, (top + sum(heights)) / 72))
+        if heading:
+            figure.suptitle(plain(heading), size=_HEADING, y=1 - 4 / (top + sum(heights)))
+        count = sum(len(panels_of(chart)) for chart in charts)
+        done = iter(range(1, count + 1))
+        for row, height in zip(rows, heights, strict=True):
+            left = 0.0
+            for block in row:
+                block.draw(figure, left, top, lambda: progress(next(done), count))
+                left += block.width
+            top += height
     return figure
 
 
-def _inches(chart: Chart) -> tuple[float, float]:
-    if isinstance(chart, Heatmap):
-        side = max(1.3 + 0.12 * min(len(chart.row_names), _MOST_NAMES), 3.6)
-        return side + 1, side
-    rows = chart.rows if isinstance(chart, Plot) else 0
-    return 5, max(3.6, 1 + 0.12 * min(rows, _MOST_NAMES))
+@contextmanager
+def _settings(values: Any) -> Iterator[None]:
+    with matplotlib.rc_context(values), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # `fonts_for` gives one note.
+        yield
 
 
-def _plain(text: str) -> str:
-    """matplotlib reads text between dollar signs as mathematics."""
-    return printable(text).replace("$", r"\$")
+def _bounded(charts: Sequence[Chart]) -> list[Chart]:
+    """Crowded plots as small multiples, with no more panels than a page can hold."""
+    charts = [
+        small_multiples(chart, backdrop=True)
+        if isinstance(chart, Plot) and needs_panels(chart)
+        else chart
+        for chart in charts
+        if panels_of(chart)
+    ]
+    share = max(2 * MOST_PANELS // max(len(charts), 2), 1)
+    kept = [first_panels(c, share) if isinstance(c, Panels) else c for c in charts[:MOST_PANELS]]
+    shown, given = (sum(len(panels_of(chart)) for chart in some) for some in (kept, charts))
+    if shown < given:
+        notes.warning("The figure has room for only %d of the %s panels.", shown, f"{given:,}")
+    return kept
 
 
-def _draw_plot(axes: Any, plot: Plot) -> None:
-    keys = [(_draw_layer(axes, layer), layer.label) for layer in plot.layers]
-    _set_axis(axes, "x", plot.x)
-    if plot.top is not None:
-        axes, below = axes.twiny(), axes
-        below.set(zorder=1, facecolor="none")
-        axes.spines.top.set_visible(True)
-        keys += [(_draw_layer(axes, layer), layer.label) for layer in plot.top_layers]
-        _set_axis(axes, "x", plot.top)
-        axes = below
-    _set_axis(axes, "y", plot.y)
-    if labelled := [(artist, _plain(label)) for artist, label in keys if label]:
-        # Finding the emptiest corner takes time for every point.
-        crowded = sum(np.size(layer.x) for layer in plot.layers) > 10 * _MOST_VECTOR_POINTS
-        axes.legend(*zip(*labelled, strict=True), loc="upper left" if crowded else "best")
+def _rows(charts: Sequence[Chart], page: float | None) -> list[list[Block]]:
+    """Flow the charts into rows that fill the page, which by default is about as wide as tall."""
+    wanted = list(map(wanted_width, charts))
+    squeeze = _SQUEEZE if page else 1
+    if not page:
+        across = 2 if len(charts) == 4 else max(min(len(charts), 3), math.isqrt(len(charts)))
+        starts = range(0, len(charts), across)
+        page = max(sum(wanted[start : start + across]) for start in starts)
+        page = min(page, max(*wanted, 380 * across), 72 * LARGEST_SIDE)
+    rows: list[list[int]] = [[]]
+    for number in range(len(charts)):
+        if rows[-1] and squeeze * sum(wanted[n] for n in [*rows[-1], number]) > page + 1e-6:
+            rows.append([])
+        rows[-1].append(number)
+    stretches = [page / sum(wanted[n] for n in row) for row in rows]
+    if len(rows[-1]) < len(rows[0]):  # A short last row keeps to the columns above it.
+        stretches[-1] = min(stretches[-2:])
+    return [
+        [Block(charts[n], wanted[n] * stretch) for n in row]
+        for row, stretch in zip(rows, stretches, strict=True)
+    ]
 
 
-def _set_axis(axes: Any, name: str, axis: Axis) -> None:
-    axes.set(**{f"{name}label": _plain(axis.label)})
-    if axis.log:
-        axes.set(**{f"{name}scale": "log"})
-    if axis.ticks is not None:
-        _name_ticks(getattr(axes, f"{name}axis"), axis.ticks)
-    if axis.limits is not None and axis.limits[0] != axis.limits[1]:
-        axes.set(**{f"{name}lim": axis.limits})
+def _fit_heights(rows: list[list[Block]], heading: float, page: float | None) -> list[float]:
+    """Align the panels of each row, and stretch them to the page. Returns each row's height."""
+    for row in rows:
+        plain_ones = [block for block in row if block.rows == 1]
+        tallest = max((block.body for block in plain_ones), default=0)
+        top = max((block.head + block.above for block in plain_ones), default=0)
+        for block in plain_ones:
+            block.head = top - block.above
+            block.body = tallest if block.body > 0.7 * tallest else block.body
 
+    def heights(stretch: float) -> list[float]:
+        return [
+            max(each.margins + each.rows * max(stretch * each.body, LEAST_BODY) for each in row)
+            for row in rows
+        ]
 
-def _name_ticks(axis: Any, ticks: Sequence[tuple[float, str]], **text: Any) -> None:
-    shown = ticks[:: max(math.ceil(len(ticks) / _MOST_NAMES), 1)]
-    size = 7 if len(shown) > 15 else 9
-    axis.set_ticks([at for at, _ in shown], [_plain(name) for _, name in shown], size=size, **text)
-
-
-def _draw_layer(axes: Any, layer: Layer) -> Any:
-    x, y, style = np.asarray(layer.x, float), np.asarray(layer.y, float), series_style(layer.style)
-    common = {"color": style.colour, "rasterized": len(x) > _MOST_VECTOR_POINTS}
-    if isinstance(layer, Points):
-        size, opacity = (6, 1) if layer.prominent else (4, 0.8) if len(x) < 100 else (2.8, 0.45)
-        edge = 1 if layer.style == GUIDE else 0
-        return axes.plot(x, y, style.marker, ms=size, mew=edge, alpha=opacity, **common)[0]
-    if isinstance(layer, Line):
-        width = 1 if layer.style == GUIDE else 1.6
-        return axes.plot(x, y, linestyle=style.dashes, linewidth=width, **common)[0]
-    if isinstance(layer, Bars):
-        if len(x) <= 100:
-            return axes.bar(x, y, 0.85 * bar_spacing(x), **common)
-        # An artist for each bar would take minutes, and thousands are narrower than a pixel.
-        starts = np.arange(0, len(x), math.ceil(len(x) / 2000))
-        edges = np.append(x[starts], x[-1] + bar_spacing(x)) - bar_spacing(x) / 2
-        tallest = np.maximum.reduceat(y, starts)
-        return axes.stairs(tallest, edges, fill=True, linewidth=0.5, color=style.colour)
-    if isinstance(layer, Band):
-        return axes.fill_between(x, y, layer.high, alpha=0.25, linewidth=0, **common)
-    for place, text in zip(zip(x, y, strict=True), layer.texts, strict=True):
-        axes.annotate(_plain(text), place, (4, 4), textcoords="offset points", size=8)
-    return None
-
-
-def _draw_heatmap(axes: Any, heatmap: Heatmap) -> None:
-    values = np.asarray(heatmap.values, float)
-    low, high = value_range(values, heatmap.diverging)
-    scale = LinearSegmentedColormap.from_list("", DIVERGING if heatmap.diverging else SEQUENTIAL)
-    image = axes.imshow(values, cmap=scale, vmin=low, vmax=high, interpolation="nearest")
-    axes.figure.colorbar(image, label=_plain(heatmap.value_label), shrink=0.7)
-    _name_ticks(axes.yaxis, list(enumerate(heatmap.row_names)))
-    _name_ticks(axes.xaxis, list(enumerate(heatmap.column_names)), rotation=90)
-    axes.set(xlabel=_plain(heatmap.column_label), ylabel=_plain(heatmap.row_label))
-
-
-def _draw_region_map(axes: Any, chart: RegionMap) -> None:
-    regions = np.ma.masked_less(np.asarray(chart.regions), 0) % len(REGIONS)
-    axes.imshow(
-        regions,
-        cmap=ListedColormap(REGIONS),
-        vmin=-0.5,
-        vmax=len(REGIONS) - 0.5,
-        extent=(-chart.extent, chart.extent) * 2,
-        interpolation="nearest",
-    )
-    for arrow in chart.arrows:
-        if arrow.dx or arrow.dy:
-            tip = (arrow.x + arrow.dx, arrow.y + arrow.dy)
-            shaft = {"arrowstyle": "->", "shrinkA": 0, "shrinkB": 0}
-            axes.annotate("", tip, (arrow.x, arrow.y), arrowprops=shaft, annotation_clip=False)
-        # The name goes behind the arrow's tail, in points.
-        behind = -7 * np.array([arrow.dx, arrow.dy]) / (math.hypot(arrow.dx, arrow.dy) or 1)
-        centred = {"textcoords": "offset points", "ha": "center", "va": "center", "size": 7}
-        axes.annotate(_plain(arrow.name), (arrow.x, arrow.y), behind, **centred)
-    axes.set(xlabel=_plain(chart.x_label), ylabel=_plain(chart.y_label))
+    goal = (page or min(heading + sum(heights(1)), 72 * LARGEST_SIDE)) - heading
+    low, high = 0.0, 100.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if sum(heights(middle)) < goal else (low, middle)
+    fitted = heights(high)
+    if page and sum(fitted) > goal + 1:
+        inches = (heading + sum(fitted)) / 72
+        notes.warning("The figure is %.1f in tall, as its panels fit in no less.", inches)
+    for block in (block for row in rows for block in row):
+        block.body = max(high * block.body, LEAST_BODY)
+    return fitted

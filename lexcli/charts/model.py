@@ -174,6 +174,9 @@ class MessageGrid:
     marked: ArrayLike | None = None
     """Whether each cell is singled out, for the reason in `marked_label`."""
     marked_label: str = ""
+    crossed: ArrayLike | None = None
+    """Whether each cell is struck out, for the reason in `crossed_label`."""
+    crossed_label: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,75 @@
 """What every result of the Python API can do: show itself in a figure or a notebook."""
 
+import html
+import textwrap
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
-from lexcli.charts.view import View
+from lexcli.charts.figure_files import parse_size
+from lexcli.charts.view import View, show_cell
+from lexcli.core.errors import InputError
+from lexcli.core.text import printable
+from lexcli.tables.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_LONGEST_REPR = 160
+_MOST_ROWS, _MOST_TABLES, _MOST_SENTENCES = 20, 6, 30
 
 
 class Result(ABC):
     @abstractmethod
     def view(self) -> View:
         """The charts, tables and sentences that a terminal shows."""
+
+    def figure(self, *, size: str | None = None, title: str | None = None) -> "Figure":
+        """The plots as a matplotlib Figure, to show, edit or save.
+
+        `size` is a width, or a width and a height: "85mm", "17x6cm", "3.5x2.5in". `title` takes
+        the place of the usual one, and "" leaves it out.
+        """
+        from lexcli.charts.figure import make_figure
+
+        inches = None if size is None else parse_size(size, "size")
+        if not (charts := self.view().charts):
+            raise InputError("these results have no plot")
+        return make_figure(charts, size=inches, title=title)
+
+    def headline(self) -> str:
+        """What the repr says. Override it where the view is slow to make."""
+        view = self.view()
+        return next(filter(None, [view.heading, *view.sentences]), "")
+
+    def __repr__(self) -> str:
+        words = textwrap.shorten(printable(self.headline()), _LONGEST_REPR, placeholder="…")
+        return f"<{type(self).__name__}{': ' if words else ''}{words}>"
+
+    def _repr_html_(self) -> str:
+        view = self.view()
+        parts = [f"<p><b>{_escaped(view.heading or type(self).__name__)}</b></p>"]
+        tables = list(view.tables.items()) or ([("", view.summary)] if view.summary else [])
+        parts += [_html_table(title, table) for title, table in tables[:_MOST_TABLES]]
+        parts.append(_more(len(tables) - _MOST_TABLES, "tables"))
+        sentences = "\n".join(map(_escaped, view.sentences[:_MOST_SENTENCES]))
+        parts.append(f'<p style="white-space: pre-wrap">{sentences}</p>' if sentences else "")
+        parts.append(_more(len(view.sentences) - _MOST_SENTENCES, "lines"))
+        # These classes stop a notebook from reading text between dollar signs as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _escaped(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def _more(count: int, things: str) -> str:
+    return f"<p>… and {count:,} more {things}.</p>" if count > 0 else ""
+
+
+def _html_table(title: str, table: Table) -> str:
+    caption = f"<caption>{_escaped(title)}</caption>" if title else ""
+    rows = ["".join(f"<th>{_escaped(name)}</th>" for name in table.columns)]
+    for row in table[:_MOST_ROWS]:
+        rows.append("".join(f"<td>{_escaped(show_cell(cell))}</td>" for cell in row.values()))
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f"<table>{caption}{body}</table>{_more(len(table) - _MOST_ROWS, 'rows')}"

@@ -1,38 +1,55 @@
-"""Draw a Plot with plotext."""
+"""Draw the frame and the canvas of a Plot with plotext."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import plotext
+from numpy.typing import NDArray
+from rich.cells import cell_len
 from rich.text import Text
 
-from lexcli.charts.model import GUIDE, Band, Bars, Labels, Layer, Line, Plot, Points
+from lexcli.charts.crowding import dodged
+from lexcli.charts.groups import Framed
+from lexcli.charts.model import (
+    GUIDE,
+    Band,
+    Bars,
+    Intervals,
+    Labels,
+    Layer,
+    Line,
+    Means,
+    Plot,
+    Points,
+    Rules,
+)
 from lexcli.charts.palette import series_style
-from lexcli.charts.scales import Scale, bar_spacing, fit_x, fit_y
+from lexcli.charts.scales import Scale, bar_spacing
+from lexcli.charts.text_keys import is_marked, mark_of, shortened
 from lexcli.core.arrays import Floats
 from lexcli.core.text import printable
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _COLUMNS_A_MARK = 7
+_MOST_BANDS = 4
+_POINTERS = [(1, -1, "↖"), (-1, 1, "↘"), (1, 0, "←"), (-1, 0, "→"), (0, -1, "↑"), (0, 1, "↓")]
+_POINTERS += [(1, 1, "↙"), (-1, -1, "↗")]
+"""Steps right and up from a point, with the arrow that leads back to it."""
 _drawing = threading.Lock()  # plotext has one figure for the whole process.
 
 
-def plot_margin(plot: Plot, width: int) -> int:
-    """The rows that are not canvas: the headings, the frame and the x axis."""
-    return len(_headings(plot, width)) + 3 + bool(plot.x.label) + (plot.top is not None)
-
-
-def draw_plot(plot: Plot, width: int, height: int) -> list[Text]:
-    plot = replace(plot, layers=list(_told_apart(plot.layers, width // _COLUMNS_A_MARK)))
-    rows = max(height - plot_margin(plot, width), 2)
-    y = fit_y(plot.y, [*plot.layers, *plot.top_layers])
-    y_ticks = [(place, name[: width // 3]) for place, name in y.ticks(min(rows // 2, 8))]
-    columns = max(width - 2 - max((len(name) for _, name in y_ticks), default=0), 2)
-    sides = [("lower", plot.x, plot.layers)]
-    sides += [("upper", plot.top, plot.top_layers)] if plot.top else []
+def draw_frame(panel: Framed, width: int, rows: int) -> list[Text]:
+    """`rows` of canvas, in a frame with its ticks."""
+    plot = panel.chart
+    assert isinstance(plot, Plot)
+    ticks = panel.y.ticks(min(rows // 2, 8))
+    y_ticks = [(place, shortened(name, width // 3)) for place, name in ticks]
+    columns = max(width - 2 - max((cell_len(name) for _, name in y_ticks), default=0), 2)
+    sides = [("lower", panel.x, plot.layers)]
+    sides += [("upper", panel.top, plot.top_layers)] if panel.top else []
 
     with _drawing:
         figure = plotext.figure
@@ -42,65 +59,15 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Text]:
         figure.plot_size(width, rows + 2 + len(sides))
         figure.axes(style="rounded")
         _set_ruler(figure.ruler("y", "left"), y_ticks, rows)
-        for side, axis, layers in reversed(sides):
-            x = fit_x(axis, layers)
+        inked = np.zeros((columns, rows), bool)
+        for side, x, layers in reversed(sides):
             _set_ruler(figure.ruler("x", side), x.ticks(columns // 9), columns)
-            for layer in layers:
-                _Canvas(figure, x, y, columns, rows).draw(layer)
+            _Canvas(figure, x, panel.y, columns, rows, inked).draw_all(layers)
         drawn = figure.build().string()
 
     frame = Text.from_ansi(drawn.rstrip("\n"))
     frame.highlight_regex("[─│╭╮╰╯┌┐└┘├┤┬┴]+", series_style(GUIDE).colour)
-    lines = [*_headings(plot, width), *frame.split()]
-    return [*lines, _centred(plot.x.label, width)] if plot.x.label else lines
-
-
-def _told_apart(layers: Sequence[Layer], marks: int) -> Iterator[Layer]:
-    """Lines of Braille differ only in colour, so a named one gets marks if its series has none."""
-    marked = {GUIDE, 0, *(layer.style for layer in layers if isinstance(layer, Points))}
-    for layer in layers:
-        if (
-            isinstance(layer, Line)
-            and layer.label
-            and layer.style not in marked
-            and np.size(layer.x)
-        ):
-            x, y = np.asarray(layer.x), np.asarray(layer.y)
-            nearest = np.abs(x - np.linspace(x.min(), x.max(), marks)[:, None]).argmin(axis=1)
-            yield replace(layer, label="")
-            yield Points(x[nearest], y[nearest], layer.label, layer.style)
-        else:
-            yield layer
-
-
-def _headings(plot: Plot, width: int) -> list[Text]:
-    """The title, then the y label and the legend, kept off the canvas so as to hide no data."""
-    lines = [Text(printable(plot.title), "bold")] if plot.title else []
-    items = [Text(printable(plot.y.label), "italic")] if plot.y.label else []
-    for layer in (*plot.layers, *plot.top_layers):
-        if layer.label:
-            key = (_key(layer), series_style(layer.style).colour)
-            items.append(Text.assemble(key, " ", printable(layer.label)))
-    first = len(lines)
-    for item in items:
-        if len(lines) > first and lines[-1].cell_len + 3 + item.cell_len <= width:
-            lines[-1] += Text("   ") + item
-        else:
-            lines.append(Text() + item)
-    return [*lines, _centred(plot.top.label, width)] if plot.top else lines
-
-
-def _centred(label: str, width: int) -> Text:
-    return Text(printable(label).center(width).rstrip(), "italic")
-
-
-def _key(layer: Layer) -> str:
-    style = series_style(layer.style)
-    if isinstance(layer, Points):
-        return style.mark if layer.prominent else style.dot
-    if isinstance(layer, Line):
-        return "⠂⠂" if layer.style == GUIDE else "⠒⠒"
-    return "░" if isinstance(layer, Band) else "█"
+    return list(frame.split())
 
 
 def _pixel(style: int, emphasis: str | None = None) -> Any:
@@ -123,20 +90,51 @@ class _Canvas:
     y: Scale
     columns: int
     rows: int
+    inked: NDArray[np.bool_]
+    """The cells that a label must not cover."""
 
-    def draw(self, layer: Layer) -> None:
-        x, y = self.x.place(layer.x) * self.columns, self.y.place(layer.y) * self.rows
-        style = series_style(layer.style)
-        if not len(x):
+    def draw_all(self, layers: Sequence[Layer]) -> None:
+        turned = any(getattr(layer, "horizontal", False) for layer in layers)
+        layers = dodged(layers, self.x, self.y, 1 / self.rows if turned else 2 / self.columns)
+        means = [layer for layer in layers if isinstance(layer, Means)]
+        # A cell holds one character, so bands go first, and many would hide each other.
+        for each in means if len(means) <= _MOST_BANDS else ():
+            self._band(self._across(each.x), self._up(each.low), self._up(each.high), each, 0)
+        for layer in sorted(
+            layers, key=lambda each: isinstance(each, Labels) - isinstance(each, Band)
+        ):
+            self._draw(layer, is_marked(layer, layers))
+
+    def _across(self, values: Any) -> Floats:
+        return self.x.place(values) * self.columns
+
+    def _up(self, values: Any) -> Floats:
+        return self.y.place(values) * self.rows
+
+    def _draw(self, layer: Layer, marked: bool) -> None:
+        x, y = self._across(layer.x), self._up(layer.y)
+        if isinstance(layer, Rules):
+            for at in x:
+                self._line(np.full(2, at), np.array([0, self.rows]), layer.style, dotted=True)
+            for at in y:
+                self._line(np.array([0, self.columns]), np.full(2, at), layer.style, dotted=True)
+        elif not len(x):
             return
-        if isinstance(layer, Points):
-            self._scatter(x, y, style.mark if layer.prominent else style.dot, layer.style)
-        elif isinstance(layer, Line):
-            self._line(x, y, layer.style)
+        elif isinstance(layer, Points):
+            self._scatter(x, y, mark_of(layer), layer.style, "dim" if layer.faint else None)
+        elif isinstance(layer, Line | Means):
+            self._line(x, y, layer.style, layer.style == GUIDE or getattr(layer, "faint", False))
+            if marked or len(x) == 1:
+                spots = np.linspace(0, self.columns, self.columns // _COLUMNS_A_MARK + 2)
+                nearest = np.nan_to_num(np.abs(x - spots[:, None]), nan=np.inf).argmin(axis=1)
+                self._scatter(x[nearest], y[nearest], mark_of(layer), layer.style)
+        elif isinstance(layer, Intervals):
+            self._error_bars(x, y, layer)
+            self._scatter(x, y, mark_of(layer), layer.style)
         elif isinstance(layer, Bars):
             self._bars(x, y, layer.style)
         elif isinstance(layer, Band):
-            self._band(x, y, self.y.place(layer.high) * self.rows, layer.style)
+            self._band(x, y, self._up(layer.high), layer, 0.5)
         else:
             self._labels(x, y, layer)
 
@@ -146,17 +144,32 @@ class _Canvas:
     def _inside(self, x: Floats, y: Floats) -> Any:
         return (x >= 0) & (x <= self.columns) & (y >= 0) & (y <= self.rows)
 
-    def _scatter(self, x: Floats, y: Floats, symbol: str, style: int) -> None:
+    def _scatter(
+        self, x: Floats, y: Floats, symbol: str, style: int, emphasis: str | None = None
+    ) -> None:
         inside = self._inside(x, y)
         taken = np.zeros((self.columns, self.rows), bool)
         column = np.minimum(x[inside].astype(int), self.columns - 1)
         taken[column, np.minimum(y[inside].astype(int), self.rows - 1)] = True
         if taken.any():
             column, row = np.nonzero(taken)
-            self.figure.draw(self._signal(column + 0.5, row + 0.5, symbol, _pixel(style)))
+            self.figure.draw(self._signal(column + 0.5, row + 0.5, symbol, _pixel(style, emphasis)))
+            self.inked[column, row] = symbol != "░"
 
-    def _line(self, x: Floats, y: Floats, style: int) -> None:
-        """Mark each Braille dot (2 × 4 in a cell) that the line crosses. A guide is dotted."""
+    def _error_bars(self, x: Floats, y: Floats, layer: Intervals) -> None:
+        place, cells = (self._across, self.columns) if layer.horizontal else (self._up, self.rows)
+        along = np.arange(cells, dtype=float) + 0.5
+        low = np.where(
+            np.isnan(np.asarray(layer.low, float)), np.nan, np.fmax(place(layer.low), -1)
+        )
+        which, cell = np.nonzero((along >= low[:, None]) & (along <= place(layer.high)[:, None]))
+        if layer.horizontal:
+            self._scatter(along[cell], y[which], "━", layer.style)
+        else:
+            self._scatter(x[which], along[cell], "┃", layer.style)
+
+    def _line(self, x: Floats, y: Floats, style: int, dotted: bool) -> None:
+        """Mark each Braille dot (2 × 4 in a cell) that the line crosses, or one in each cell."""
         dots = np.stack([x * 2, y * 4])
         usable: Any = np.isfinite(dots).all(axis=0)
         joined = np.flatnonzero(usable[:-1] & usable[1:])
@@ -169,7 +182,8 @@ class _Canvas:
         taken = np.zeros((2 * self.columns, 4 * self.rows), bool)
         taken[np.minimum(dots[0], len(taken) - 1), np.minimum(dots[1], 4 * self.rows - 1)] = True
         across, up = np.nonzero(taken)
-        if style == GUIDE:
+        self.inked[across // 2, up // 4] = True
+        if dotted:
             _, first_in_cell = np.unique(across // 2 * self.rows + up // 4, return_index=True)
             across, up = across[first_in_cell], up[first_in_cell]
         if len(across):
@@ -196,19 +210,35 @@ class _Canvas:
             tops = eighths == eighth
             self._scatter(centres[tops], full[tops] + 0.5, _EIGHTHS[eighth], style)
 
-    def _band(self, x: Floats, low: Floats, high: Floats, style: int) -> None:
+    def _band(self, x: Floats, low: Floats, high: Floats, layer: Layer, reach: float) -> None:
+        """Shade the cells whose centres are within `reach` of the band."""
+        if not len(x):
+            return
         column, row = np.mgrid[: self.columns, : self.rows] + 0.5
         order = np.argsort(x)
         bottom, top = (
             np.interp(column, x[order], np.clip(edge[order], -1, self.rows + 1), np.nan, np.nan)
             for edge in (low, high)
         )
-        within = (row + 0.5 >= bottom) & (row - 0.5 <= top)
-        self._scatter(column[within], row[within], "░", style)
+        within = (row + reach >= bottom) & (row - reach <= top)
+        self._scatter(column[within], row[within], "░", layer.style)
 
     def _labels(self, x: Floats, y: Floats, layer: Labels) -> None:
+        """A number goes beside its point if there is room; words get an arrow, and some room."""
         for place in np.flatnonzero(self._inside(x, y)).tolist():
             text = printable(layer.texts[place])
-            fits = x[place] + 1 + len(text) < self.columns
-            left = x[place] + 1 if fits else max(x[place] - len(text), 0.5)
-            self.figure.draw(self.figure.text(left, min(y[place], self.rows - 0.5), text))
+            column, row = min(int(x[place]), self.columns - 1), min(int(y[place]), self.rows - 1)
+            options = []
+            for step in (1,) if len(text) <= 4 else (1, 2):
+                for right, up, arrow in _POINTERS:
+                    arrow = "" if len(text) <= 4 else arrow
+                    words = arrow + text if right >= 0 else text + arrow
+                    left = column + right * step - (cell_len(words) - 1 if right < 0 else 0)
+                    stop, line = left + cell_len(words), row + up * step
+                    if left >= 0 and stop <= self.columns and 0 <= line < self.rows:
+                        options.append((self.inked[left:stop, line].sum(), left, stop, line, words))
+            if options:
+                covered, left, stop, line, words = min(options, key=lambda option: option[0])
+                if covered <= len(text) // 5:
+                    self.figure.draw(self.figure.text(left + 0.5, line + 0.5, words))
+                    self.inked[max(left - 1, 0) : stop + 1, line] = True

@@ -7,20 +7,23 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from lexcli.charts.model import Chart, Heatmap, Plot
-from lexcli.charts.terminal import draw, natural_height
+from lexcli.charts.model import Chart, Panels
+from lexcli.charts.terminal import GUTTER, draw, is_small, natural_height, side_by_side
 from lexcli.charts.view import View, show_cell
 from lexcli.core.text import printable
 from lexcli.tables.table import Table
 
 _WIDEST = 160
 _NARROWEST_PANEL = 48
+_MOST_CHARTS = 24
 
 
 def show_view(view: View) -> None:
     console = Console(highlight=False)
     blocks: list[Text | Grid] = [Text(printable(view.heading), "bold")] if view.heading else []
-    blocks += _chart_rows(console, view.charts)
+    blocks += _chart_rows(console, view.charts[:_MOST_CHARTS])
+    if (more := len(view.charts) - _MOST_CHARTS) > 0:
+        blocks.append(Text(f"… and {more:,} more plots; --figure saves them too."))
     for title, table in view.tables.items():
         blocks += _tabulate(console, title, table)
     if view.sentences:
@@ -41,7 +44,8 @@ def _chart_rows(console: Console, charts: Sequence[Chart]) -> list[Text]:
     across = min(max(width // _NARROWEST_PANEL, 1), 2 if len(charts) == 4 else 3)
     rows: list[list[Chart]] = []
     for chart in charts:
-        if rows and len(rows[-1]) < across and _is_small(chart) and _is_small(rows[-1][0]):
+        pair = [rows[-1][0], chart] if rows and len(rows[-1]) < across else []
+        if pair and all(is_small(each, width // across) for each in pair):
             rows[-1].append(chart)
         else:
             rows.append([chart])
@@ -50,22 +54,14 @@ def _chart_rows(console: Console, charts: Sequence[Chart]) -> list[Text]:
     usual = min(max(console.height - 8, 12), 22 if len(rows) == 1 else 17)
     drawn = []
     for row in rows:
-        each = min((width + 2) // len(row) - 2, 120)
+        widest = width if isinstance(row[0], Panels) else 120
+        each = min((width + GUTTER) // len(row) - GUTTER, widest)
         panels = [
-            draw(chart, each, natural_height(chart, each, usual), colour).split() for chart in row
+            draw(chart, each, natural_height(chart, each, usual), colour).split(allow_blank=True)
+            for chart in row
         ]
-        lines = []
-        for number in range(max(map(len, panels))):
-            parts = [panel[number] if number < len(panel) else Text() for panel in panels]
-            for part in parts[:-1]:
-                part.append(" " * (each + 2 - part.cell_len))
-            lines.append(Text().join(parts))
-        drawn.append(Text("\n", no_wrap=True).join(lines))
+        drawn.append(Text("\n", no_wrap=True).join(side_by_side(list(map(list, panels)), each)))
     return drawn
-
-
-def _is_small(chart: Chart) -> bool:
-    return not (isinstance(chart, Heatmap) or (isinstance(chart, Plot) and chart.rows))
 
 
 def _tabulate(console: Console, title: str, table: Table) -> list[Grid]:

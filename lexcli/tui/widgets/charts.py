@@ -62,11 +62,11 @@ class ChartView(Widget):
 
         def work(job: Job) -> Drawing:
             from lexcli.charts.terminal import draw
-            from lexcli.tui.widgets.fitting import filling_height, fitted
+            from lexcli.tui.widgets.fitting import fitted
 
             with _drawing:
                 chart = fitted(make(size), *size)
-                text = draw(chart, size.width, filling_height(chart, *size), colour)
+                text = draw(chart, size.width, size.height, colour)
                 lines = [Strip(line.render(console)).simplify() for line in text.split()]
                 lines = _centred(chart, lines, size.height)
                 lines = [line.adjust_cell_length(size.width) for line in lines]

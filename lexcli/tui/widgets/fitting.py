@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from lexcli.charts.model import Chart, Heatmap, Plot, RegionMap
-from lexcli.charts.terminal import natural_height
 
 _ROWS_FOR_LABELS = 13
 _COLUMNS_FOR_NOTES = 68
@@ -19,14 +18,7 @@ def fitted(chart: Chart, width: int, height: int) -> Chart:
         if height >= len(chart.row_names):
             return chart
         return replace(chart, column_names=[name[:3] for name in chart.column_names])
-    if height >= _ROWS_FOR_LABELS:
+    if not isinstance(chart, Plot) or height >= _ROWS_FOR_LABELS:
         return chart
     top = chart.top and replace(chart.top, label="")
     return replace(chart, x=replace(chart.x, label=""), y=replace(chart.y, label=""), top=top)
-
-
-def filling_height(chart: Chart, width: int, height: int) -> int:
-    """All the rows, except that each leaf of a dendrogram must get as many as the others."""
-    if not (isinstance(chart, Plot) and chart.rows):
-        return height
-    return height - max(height - natural_height(chart, width, height), 0) % chart.rows

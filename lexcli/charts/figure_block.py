@@ -1,0 +1,307 @@
+"""One chart's part of a figure: its title, its panels and its key. Lengths are in points.
+
+Margins are measured here, not left to matplotlib's layout engine, which takes most of the time in
+a figure of many panels and gives up on a crowded one.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lexcli.charts import figure_grids as grids
+from lexcli.charts.figure_axes import depth_of_names, set_scale
+from lexcli.charts.figure_graph import draw_graph, graph_size
+from lexcli.charts.figure_keys import BAR_ROOM, BAR_THICKNESS, Legend, draw_colour_bar
+from lexcli.charts.figure_plot import draw_layers, key_of
+from lexcli.charts.figure_text import LABEL, TICK, TITLE, height_of, plain, width_of, wrapped
+from lexcli.charts.groups import Framed, Group, Keys, grouped
+from lexcli.charts.model import (
+    Axis,
+    Chart,
+    Graph,
+    Heatmap,
+    MessageGrid,
+    Panel,
+    Panels,
+    Plot,
+    RegionMap,
+)
+from lexcli.charts.scales import Scale
+from lexcli.charts.trees import tree_height
+from lexcli.core.progress import notes
+
+LEAST_BODY = 24
+_PAD, _OVERHANG = 4, 10
+"""Around things, and beyond the end of an axis for the name of its last tick."""
+_MOST_SERIES = 24
+_MOST_NAMES = 2500
+_TREE_SHARE = 0.22
+
+
+def panels_of(chart: Chart) -> list[Panel]:
+    return list(chart.charts) if isinstance(chart, Panels) else [chart]
+
+
+def wanted_width(chart: Chart) -> float:
+    panels = panels_of(chart)
+    return 45 + _wanted_columns(len(panels)) * _panel_width(panels)
+
+
+def _wanted_columns(count: int) -> int:
+    return math.ceil(count / math.isqrt(count))
+
+
+def _panel_width(panels: list[Panel]) -> float:
+    """What each of these panels would like, with its names."""
+    count = len(panels)
+    usual = 315 if count == 1 else 215 if count <= 4 else 140 if count <= 24 else 100
+
+    def wanted(panel: Panel) -> float:
+        if isinstance(panel, Graph):
+            return graph_size(panel)[0]
+        if isinstance(panel, Plot | RegionMap):
+            return usual
+        if isinstance(panel, MessageGrid):
+            cells = len(panel.column_names) * (np.shape(panel.symbols)[2] + 0.6) * 10
+        else:
+            longest = max((len(text) for row in panel.texts or () for text in row), default=0)
+            cells = len(panel.column_names) * max(7.5 if count <= 24 else 6, 5.5 * longest)
+        names = 4.5 * min(max(map(len, panel.row_names), default=0), 26)
+        body = min(max(cells, 0.75 * usual), 900 / math.sqrt(min(count, 36)) + 60)
+        return names + body * (1.35 if getattr(panel, "tree", None) else 1)
+
+    return max(map(wanted, panels))
+
+
+def _body_height(panel: Panel, width: float) -> float:
+    if isinstance(panel, Graph):
+        return graph_size(panel)[1]
+    if isinstance(panel, RegionMap):
+        return min(width, 240)
+    if isinstance(panel, Plot):
+        names = len(panel.y.ticks or ())
+        by_rows = max(names * (10 if names <= 40 else 7.5), panel.rows * 6.5)
+        return max(by_rows, 70 if panel.rows else min(0.68 * width, 230))
+    rows, columns = len(panel.row_names), len(panel.column_names)
+    if isinstance(panel, MessageGrid):
+        return rows * float(np.clip(400 / rows, 7, 18))
+    return float(np.clip(width * rows / max(columns, 1), rows * 6.5, max(width, rows * 8)))
+
+
+class Block:
+    """Measured for a width, and then drawn at any height."""
+
+    def __init__(self, chart: Chart, width: float) -> None:
+        charts = panels_of(chart)
+        most = int((width - 30) / (0.62 * _panel_width(charts)))
+        self.rows = math.ceil(len(charts) / max(min(_wanted_columns(len(charts)), most), 1))
+        self.columns = math.ceil(len(charts) / self.rows)
+        self.width, self.alone = width, not isinstance(chart, Panels)
+        letters = int((width - 45) / self.columns / 4.6)
+        self.group = group = _with_affordable_names(grouped(chart, letters, _MOST_SERIES))
+        self.name_room = 0.36 * (width if group.share_y else width / self.columns)
+        self._measure_across()
+        self._measure_down()
+
+    def _measure_across(self) -> None:
+        group, panels = self.group, self.group.panels
+        rough = self.width / self.columns * 0.75
+        tall = max(_body_height(each.chart, rough) for each in panels)
+        names = max(depth_of_names(each.y, "y", 9e9, self.name_room) for each in panels)
+        self.one_y_label = len({each.y.axis.label for each in panels}) == 1
+        reach = tall * (self.rows if self.one_y_label else 1) + 20
+        self.y_labels = [wrapped(each.y.axis.label, LABEL, reach, 2) for each in panels]
+        label = max(height_of(text, LABEL) for text in self.y_labels) + _PAD
+        self.left = max(_PAD + label + names, _OVERHANG)
+        self.gutter = _OVERHANG + (0 if group.share_y else names)
+        self.gutter += 0 if self.one_y_label else label
+        room = self.width - self.left - _OVERHANG - self.gutter * (self.columns - 1)
+        self.cell = max(room / self.columns, LEAST_BODY)
+        has_tree = any(getattr(each.chart, "tree", None) for each in panels)
+        self.tree = min(_TREE_SHARE * self.cell, 110) if has_tree else 0
+        self.body_width = self.cell - self.tree
+        self.body = max(_body_height(each.chart, self.body_width) for each in panels)
+
+    def _measure_down(self) -> None:
+        group, panels = self.group, self.group.panels
+        span = self.width - self.left + _OVERHANG - 2 * _PAD  # Of what is centred on the panels.
+        each_span = span if self.columns == 1 else self.cell + _OVERHANG - _PAD
+        self.title_size = LABEL if self.cell > 110 else TICK
+        self.title = wrapped(group.title, TITLE, self.width - 2 * _PAD)
+        self.titles = [wrapped(p.chart.title, self.title_size, each_span, 2) for p in panels]
+        self.legends = [Legend(_artists(each.keys), each_span) for each in panels]
+        self.top_labels = [
+            wrapped(p.top.axis.label, LABEL, each_span, 1) if p.top else "" for p in panels
+        ]
+        self.top_axis = max(
+            depth_of_names(each.top, "x", self.body_width) + height_of(text, LABEL) + _PAD
+            if each.top
+            else 0
+            for each, text in zip(panels, self.top_labels, strict=True)
+        )
+        self.over = self.top_axis + max(legend.height for legend in self.legends) + _PAD
+        self.above = self.over + max(height_of(text, self.title_size) for text in self.titles)
+        self.head = _PAD + height_of(self.title, TITLE) + (_PAD if self.title else 0)
+
+        self.one_x_label = len({each.x.axis.label for each in panels}) == 1
+        reach = span if self.one_x_label else each_span
+        self.x_labels = [wrapped(each.x.axis.label, LABEL, reach, 2) for each in panels]
+        label = max(height_of(text, LABEL) for text in self.x_labels) + _PAD
+        self.x_names = max(
+            depth_of_names(p.x, "x", self.body_width, self.name_room) for p in panels
+        )
+        below = max(self.x_names + label, 36 if self.tree else 0)
+        self.between = _PAD + (0 if group.share_x else self.x_names)
+        self.between = max(self.between if self.one_x_label else below, 18 if self.tree else 0)
+        self.below = below + _PAD
+
+        keys = _artists(group.keys)
+        for each in panels:
+            keys |= grids.grid_keys(each.chart)
+        self.legend = Legend(keys, self.width - 2 * _PAD, group.keys_title)
+        graphs = [each.chart for each in panels if isinstance(each.chart, Graph)]
+        self.notes = "\n".join(
+            wrapped(f"{name}: {note}", TICK, self.width - 2 * _PAD, 2)
+            for graph in graphs
+            for name, note in zip(graph.nodes, graph.notes, strict=False)
+        )
+        trees = [p.chart.tree for p in panels if isinstance(p.chart, Heatmap) and p.chart.tree]
+        self.tree_label = wrapped(trees[0].label, TICK, self.tree + 14, 2) if trees else ""
+        if self.tree_label and ("…" in self.tree_label or not self.alone):
+            words = f"{'Tree' if self.alone else 'Trees'}: {trees[0].label}"
+            self.tree_label, self.notes = "", wrapped(words, TICK, self.width - 2 * _PAD)
+        self.foot = self.below + (BAR_ROOM if group.colour_bar else 0) + self.legend.height
+        self.foot += height_of(self.notes, TICK) + _PAD
+
+    @property
+    def margins(self) -> float:
+        """All of the height but the panels' bodies."""
+        return self.head + self.rows * self.above + (self.rows - 1) * self.between + self.foot
+
+    def draw(self, figure: Any, left: float, top: float, drawn: Callable[[], None]) -> None:
+        """Draw with the top left corner here, and call `drawn` after each panel."""
+        page = figure.get_size_inches() * 72
+
+        def at(x: float, y: float) -> tuple[float, float]:
+            return (left + x) / page[0], 1 - (top + y) / page[1]
+
+        def add_axes(x: float, y: float, width: float, height: float) -> Any:
+            return figure.add_axes((*at(x, y + height), width / page[0], height / page[1]))
+
+        def write(x: float, y: float, text: str, size: float, **how: Any) -> None:
+            if text:
+                figure.text(
+                    *at(x, y), plain(text), size=size, **{"ha": "center", "va": "top"} | how
+                )
+
+        def centred(width: float) -> float:
+            """On the panels, as far as the edges allow."""
+            return min(middle, self.width - _PAD - width / 2)
+
+        middle = (self.left + self.width - _OVERHANG - (self.tree if self.alone else 0)) / 2
+        first, pitch = self.head + self.above, self.above + self.body + self.between
+        for number, panel in enumerate(self.group.panels):
+            row, column = divmod(number, self.columns)
+            x, y = self.left + column * (self.cell + self.gutter), first + row * pitch
+            axes = add_axes(x, y, self.body_width, self.body)
+            self._draw_panel(axes, panel)
+            self._label_panel(axes, number)
+            if isinstance(panel.chart, Heatmap) and (tree := panel.chart.tree):
+                beside = add_axes(x + self.body_width + 2, y, self.tree - 2, self.body)
+                grids.draw_tree(beside, tree)
+                set_scale(beside, "x", Scale(Axis(), 0, 1.04 * tree_height(tree)), self.tree)
+                beside.set_xlabel(plain(self.tree_label), size=TICK)
+            drawn()
+
+        bottom = first + self.rows * pitch - self.between - self.above
+        if self.alone:
+            shift = (centred(width_of(self.title, TITLE)) - self.left) / self.body_width
+            pad = self.above + _PAD
+            axes.set_title(plain(self.title), size=TITLE, x=shift, y=1, pad=pad)
+        else:
+            write(centred(width_of(self.title, TITLE)), _PAD, self.title, TITLE)
+            if self.one_x_label:
+                write(middle, bottom + self.x_names + _PAD, self.x_labels[0], LABEL)
+            if self.one_y_label:
+                upright = {"rotation": 90, "ha": "left", "va": "center", "ma": "center"}
+                write(_PAD, (first + bottom) / 2, self.y_labels[0], LABEL, **upright)
+        y = bottom + self.below
+        if bar := self.group.colour_bar:
+            length = min(0.75 * (self.width - self.left), 170)
+            beneath = add_axes(middle - length / 2, y + 2, length, BAR_THICKNESS)
+            draw_colour_bar(beneath, bar, length, 2 * (self.width - middle))
+            y += BAR_ROOM
+        anchor = {"bbox_to_anchor": at(centred(self.legend.width), y), "loc": "upper center"}
+        self.legend.draw(
+            axes if self.alone else figure, bbox_transform=figure.transFigure, **anchor
+        )
+        write(
+            centred(width_of(self.notes, TICK)), y + self.legend.height, self.notes, TICK, ma="left"
+        )
+
+    def _draw_panel(self, axes: Any, panel: Framed) -> None:
+        chart, size = panel.chart, np.array([self.body_width, self.body])
+        if isinstance(chart, Graph):
+            draw_graph(axes, chart, size)
+            return
+        set_scale(axes, "x", panel.x, size[0], self.name_room)
+        set_scale(axes, "y", panel.y, size[1], self.name_room)
+        if isinstance(chart, Heatmap):
+            grids.draw_heatmap(axes, chart, size)
+        elif isinstance(chart, MessageGrid):
+            grids.draw_messages(axes, chart, size)
+        elif isinstance(chart, RegionMap):
+            grids.draw_region_map(axes, chart)
+        else:
+            draw_layers(axes, chart.layers, panel.x, panel.y, size)
+            if chart.rows and any(getattr(each, "horizontal", False) for each in chart.layers):
+                axes.grid(axis="y", color="#ececec", linewidth=0.5)
+
+    def _label_panel(self, axes: Any, number: int) -> None:
+        group, panel = self.group, self.group.panels[number]
+        lowest = number + self.columns >= len(group.panels)
+        if group.share_x and not lowest:
+            axes.tick_params(labelbottom=False)
+        if group.share_y and number % self.columns:
+            axes.tick_params(labelleft=False)
+        if self.alone or not self.one_x_label:
+            axes.set_xlabel(plain(self.x_labels[number]))
+        if self.alone or not self.one_y_label:
+            axes.set_ylabel(plain(self.y_labels[number]))
+        if panel.top and isinstance(panel.chart, Plot):
+            upper, size = axes.twiny(), np.array([self.body_width, self.body])
+            axes.set(zorder=1, facecolor="none")
+            upper.spines.top.set_visible(True)
+            set_scale(upper, "x", panel.top, self.body_width)
+            upper.set_xlabel(plain(self.top_labels[number]))
+            draw_layers(upper, panel.chart.top_layers, panel.top, panel.y, size)
+        over = (0.5, 1 + (self.top_axis + 2) / self.body)
+        self.legends[number].draw(axes, loc="lower center", bbox_to_anchor=over)
+        axes.set_title(plain(self.titles[number]), size=self.title_size, y=1, pad=self.over)
+
+
+def _artists(keys: Keys) -> dict[str, Any]:
+    return {label: key_of(layers) for label, layers in keys.items()}
+
+
+def _with_affordable_names(group: Group) -> Group:
+    """Thousands of names take most of a minute, and nobody could find one among them."""
+    unshared = [name for name in "xy" if not getattr(group, f"share_{name}")]
+    count = sum(len(getattr(p, name).axis.ticks or ()) for p in group.panels for name in unshared)
+    if count <= _MOST_NAMES:
+        return group
+    notes.warning(
+        "The figure leaves out %s names of rows and columns; draw fewer panels to see them.",
+        f"{count:,}",
+    )
+
+    def bare(scale: Scale) -> Any:
+        return replace(scale, axis=replace(scale.axis, ticks=())) if scale.axis.ticks else scale
+
+    panels = [
+        p._replace(**{name: bare(getattr(p, name)) for name in unshared}) for p in group.panels
+    ]
+    return replace(group, panels=panels)
