@@ -1,19 +1,25 @@
 """The call that sweeps any model by its name."""
 
 import os
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lexcli.charts.view import View
+from lexcli.core.calls import public
 from lexcli.core.errors import InputError, refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.outputs import Outputs
 from lexcli.core.progress import Progress, unwatched
+from lexcli.models.filex.settings import FilexSettings
+from lexcli.models.lewis.settings import LewisSettings
+from lexcli.models.train.settings import TrainSettings
 from lexcli.runs.request import Request
 from lexcli.runs.results import Runs, loaded_runs, swept_runs
 from lexcli.runs.sweep import Store, note_stored, open_sweep
 from lexcli.runs.system import System
+from lexcli.tables.settings import TableSettings
 from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
@@ -30,6 +36,7 @@ def find_model(name: str) -> type[System]:
     return model
 
 
+@public(LewisSettings, TrainSettings, FilexSettings, TableSettings, sweeps=True)
 def sweep(
     system: str = "filex",
     /,
@@ -38,6 +45,13 @@ def sweep(
     at: "TableSource | None" = None,
     runs: int | None = None,
     seed: int | None = None,
+    lexicon: bool = False,
+    trace: bool = False,
+    exact: bool = False,
+    env_arg: str | Iterable[str] | Mapping[str, Any] | None = None,
+    save: PathLike | None = None,
+    messages: PathLike | None = None,
+    meanings: PathLike | None = None,
     load: PathLike | None = None,
     keep_failed: bool = False,
     dry_run: bool = False,
@@ -55,6 +69,8 @@ def sweep(
     text such as "1:1000:200". With `output` or `runs_dir`, rows are kept in that CSV file or folder
     as they finish, and the same call carries on from there.
     """
+    keywords |= {"lexicon": lexicon, "trace": trace, "exact": exact, "env_arg": env_arg}
+    keywords |= {"save": save, "messages": messages, "meanings": meanings}
     request = Request.of(find_model(system), keywords)
     outputs = Outputs([at] if isinstance(at, str | os.PathLike) else [], overwrite)
     if load is not None:

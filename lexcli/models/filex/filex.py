@@ -7,6 +7,7 @@ from functools import cached_property
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.arrays import Floats
+from lexcli.core.calls import public
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.models.filex.settings import FilexSettings
@@ -63,6 +64,7 @@ class FilexRun(Result):
         return View(charts=charts, tables=tables, sentences=sentences)
 
 
+@public(FilexSettings)
 def filex(
     *, seed: int | None = None, progress: Progress = unwatched, **settings: float
 ) -> FilexRun:

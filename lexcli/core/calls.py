@@ -1,0 +1,55 @@
+"""What the calls of the Python API share: settings in their signatures, and a progress bar."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from lexcli.core.progress import Progress, unwatched
+from lexcli.core.settings import Settings, parameters
+
+Call = TypeVar("Call", bound=Callable[..., Any])
+
+
+def public(*groups: type[Settings], sweeps: bool = False) -> Callable[[Call], Call]:
+    """Declare a call whose `**keywords` are these settings, each a value or, with `sweeps`, many.
+
+    Its `progress` can then be True or False as well as a callback.
+    """
+
+    def declare(function: Call) -> Call:
+        @wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            wanted = keywords.pop("progress", None)
+            if wanted is not True:
+                return function(*arguments, progress=wanted or unwatched, **keywords)
+            with _bar(function.__name__) as progress:
+                return function(*arguments, progress=progress, **keywords)
+
+        signature = inspect.signature(function)
+        own = {n: p for n, p in signature.parameters.items() if p.kind is not p.VAR_KEYWORD}
+        declared = {n: p for group in groups for n, p in parameters(group).items() if n not in own}
+        own["progress"] = own["progress"].replace(default=False, annotation=Progress | bool)
+        added = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=parameter.default)
+            for name, parameter in declared.items()
+        ]
+        signature = signature.replace(parameters=[*own.values(), *added])
+        vars(call).update(__signature__=signature, settings=declared, sweeps=sweeps)
+        return cast(Call, call)
+
+    return declare
+
+
+@contextmanager
+def _bar(description: str) -> Iterator[Progress]:
+    from tqdm import tqdm  # Unlike Rich's bar, it needs no widgets in a notebook.
+
+    with tqdm(total=1, desc=description, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+
+        def progress(done: float, total: float) -> None:
+            bar.update((min(done / total, 1) if total else bar.n) - bar.n)
+
+        yield progress
+        progress(1, 1)
