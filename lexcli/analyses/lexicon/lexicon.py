@@ -1,16 +1,16 @@
 """Measure the lexicon of any corpus or table of word counts."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from lexcli.analyses.lexicon.counts import read_counts
 from lexcli.analyses.lexicon.draws import Counted, interval, mean_over_draws
 from lexcli.analyses.lexicon.estimation import margin_from_counts, margin_from_lines
+from lexcli.analyses.lexicon.result import Lexicon, Lexicons, by_corpus
 from lexcli.analyses.lexicon.settings import (
     DEFAULT_DRAWS,
     CorpusOrTableSettings,
@@ -18,93 +18,17 @@ from lexcli.analyses.lexicon.settings import (
     LawSettings,
 )
 from lexcli.analyses.lexicon.statistics import measure
-from lexcli.charts.result import Result
-from lexcli.charts.view import View
-from lexcli.core.arrays import Integers
 from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import derive_seed, resolve_seed
 from lexcli.core.settings import parameters
 from lexcli.core.wording import mention
 from lexcli.corpus.assembly import holds_messages, read_source
-from lexcli.corpus.padding import Fillers, find_fillers, padding_tokens
+from lexcli.corpus.padding import find_fillers, padding_tokens
 from lexcli.corpus.reading import follow, gather
 from lexcli.corpus.sampling import draw_generator, sample_size
 from lexcli.corpus.sources import READY, CorpusLike, Labels, Source
-from lexcli.tables.table import Row, Table
-
-if TYPE_CHECKING:
-    from lexcli.analyses.lexicon.fit import FilexFit
-    from lexcli.analyses.lexicon.laws import Laws
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Lexicon:
-    """The words of one corpus or of its first sample, commonest first, and what was measured."""
-
-    name: str
-    symbols: str
-    words: Sequence[str]
-    counts: Integers
-    statistics: Row
-    fillers: Fillers
-    fit: "FilexFit | None"
-    laws: "Laws | None"
-
-    def row(self) -> Row:
-        return {
-            "corpus": self.name,
-            **self.statistics,
-            "apparent_end_token": self.fillers.end,
-            "apparent_padding": self.fillers.padding,
-            **({} if self.fit is None else self.fit.columns()),
-            **({} if self.laws is None else self.laws.columns()),
-            "symbols": self.symbols,
-        }
-
-    def frequencies(self) -> Table:
-        """A row per word."""
-        size = len(self.words)
-        return Table(
-            {
-                "corpus": [self.name] * size,
-                "rank": list(range(1, size + 1)),
-                "word": list(self.words),
-                "count": self.counts.tolist(),
-                "probability": (self.counts / self.counts.sum()).tolist(),
-            }
-        )
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Lexicons(Result):
-    lexicons: Sequence[Lexicon]
-    reading: CorpusOrTableSettings
-    """The settings as used: `sample` and `draws` are numbers, or None."""
-    seed: int
-    by_word: bool = False
-
-    @cached_property
-    def summary(self) -> Table:
-        """A row per corpus."""
-        names = ("padding", "end_token", *(("sample", "draws") if self.reading.sample else ()))
-        settings = {name: getattr(self.reading, name) for name in names} | {"seed": self.seed}
-        return Table.from_rows(each.row() | settings for each in self.lexicons)
-
-    @cached_property
-    def frequencies(self) -> Table:
-        """A row per word of each corpus."""
-        return Table.join(each.frequencies() for each in self.lexicons)
-
-    @property
-    def rows(self) -> Table:
-        """A row per corpus, or per word if `frequencies` were asked for."""
-        return self.frequencies if self.by_word else self.summary
-
-    def view(self) -> View:
-        from lexcli.analyses.lexicon.view import lexicon_view
-
-        return lexicon_view(self)
+from lexcli.tables.table import Row
 
 
 def lexicon(
@@ -141,31 +65,46 @@ def lexicon(
     advance = follow(sources, progress)
     wholes = [_count(source, reading, advance) for source in sources]
     size = sample_size({each.name: each.tokens for each in wholes}, reading.sample)
-    draws = reading.draws or DEFAULT_DRAWS
+    if size:
+        reading = replace(reading, sample=size, draws=reading.draws or DEFAULT_DRAWS)
     lexicons = []
-    for source, whole in zip(sources, wholes, strict=True):
-        part, fitted, found = whole, None, None
-        if size is None:
-            statistics = _statistics(whole, derive_seed(seed, "halves"), lambda *_: advance(0))
-        else:
-            statistics = mean_over_draws(whole, size, draws, seed, jobs, progress)
-            part = whole.draw(size, draw_generator(seed, 0))
-        order = np.argsort(-part.counts, kind="stable")[: np.count_nonzero(part.counts)]
-        words, counts = [part.words[index] for index in order.tolist()], part.counts[order]
-        if fit:
-            fitted = _fit(part.name, counts, held, derive_seed(seed, "fit"), jobs, progress)
+    for done, (source, whole) in enumerate(zip(sources, wholes, strict=True)):
+        report = by_corpus(progress, done, len(wholes))
+        measured, part = _measure(whole, reading, seed, jobs, report)
+        if whole.corpus and holds_messages(source):
+            measured = replace(measured, fillers=find_fillers(whole.corpus))
         if laws:
             from lexcli.analyses.lexicon.laws import Laws  # Only fits need numba.
 
-            found = Laws.of(part, unit, derive_seed(seed, "laws"), jobs, progress)
-        fillers = (
-            find_fillers(whole.corpus) if whole.corpus and holds_messages(source) else Fillers()
+            found = Laws.of(part, unit, derive_seed(seed, "laws"), jobs, report)
+            measured = replace(measured, laws=found)
+        lexicons.append(measured)
+    result = Lexicons(lexicons, reading, seed, frequencies)
+    if not fit:
+        return result
+    result = result.fitted(held, jobs, progress)
+    if held.size is None:
+        notes.warning(
+            "Taking S to be the number of words seen. "
+            f"If the speakers had more to choose from, give {mention('size')}."
         )
-        lexicons.append(
-            Lexicon(part.name, part.symbols, words, counts, statistics, fillers, fitted, found)
-        )
-    used = replace(reading, sample=size, draws=draws) if size else reading
-    return Lexicons(lexicons, used, seed, frequencies)
+    return result
+
+
+def _measure(
+    whole: Counted, reading: CorpusOrTableSettings, seed: int, jobs: int | None, progress: Progress
+) -> tuple[Lexicon, Counted]:
+    """The lexicon, and the text that its words are from: the corpus, or its first sample."""
+    part = whole
+    if reading.sample and reading.draws:
+        size = int(reading.sample)
+        statistics = mean_over_draws(whole, size, reading.draws, seed, jobs, progress)
+        part = whole.draw(size, draw_generator(seed, 0))
+    else:
+        statistics = _statistics(whole, derive_seed(seed, "halves"), progress)
+    order = np.argsort(-part.counts, kind="stable")[: np.count_nonzero(part.counts)]
+    words = [part.words[index] for index in order.tolist()]
+    return Lexicon(part.name, part.symbols, words, part.counts[order], statistics), part
 
 
 def _count(
@@ -217,17 +156,3 @@ def _statistics(whole: Counted, seed: int, progress: Progress) -> Row:
         if name == "entropy_corrected":
             row |= interval(name, value, margin)
     return row
-
-
-def _fit(
-    name: str, counts: Integers, held: HeldSettings, seed: int, jobs: int | None, progress: Progress
-) -> "FilexFit":
-    from lexcli.analyses.lexicon.fit import fit_filex
-
-    fitted = fit_filex(counts, held, seed, jobs, progress)
-    if held.size is None:
-        notes.warning(
-            f"{name}: taking S = {fitted.size}, the words seen. "
-            f"If the speakers had more to choose from, give {mention('size')}."
-        )
-    return fitted

@@ -1,21 +1,34 @@
 """Lexicons measured from corpora: frequency against rank, and FiLex's fit in words."""
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexcli.analyses.lexicon.lexicon import Lexicon, Lexicons
-from lexcli.charts.model import GUIDE, Axis, Band, Layer, Line, Plot, Points
+from lexcli.analyses.lexicon.law_view import LAW_NAMES, describe_laws, law_charts, spaced_ranks
+from lexcli.analyses.lexicon.result import Lexicon, Lexicons
+from lexcli.charts.model import (
+    GUIDE,
+    Axis,
+    Band,
+    Chart,
+    Intervals,
+    Layer,
+    Line,
+    Panels,
+    Plot,
+    Points,
+)
 from lexcli.charts.view import View, show_cell
-from lexcli.core.arrays import Integers
+from lexcli.core.wording import mention
 from lexcli.corpus.series import unused_name
 from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
     from lexcli.analyses.lexicon.fit import FilexFit
 
-_MOST_RANKS = 400
+_RANK_TITLE = "Frequency against rank"
 _MOST_SIDE_BY_SIDE = 4
 _MANY_UNSEEN = 0.02
 
@@ -38,18 +51,22 @@ _MEANINGS = {
 
 
 def lexicon_view(result: Lexicons) -> View:
-    lexicons = result.lexicons
-    fitted = any(each.fit for each in lexicons)
-    charts = [rank_plot(each) for each in lexicons] if fitted else [rank_plot(*lexicons)]
+    lexicons, sample = result.lexicons, result.reading.sample
+    charts: list[Chart] = [rank_plot(*lexicons)]
+    if len(lexicons) > 1 and lexicons[0].fit:
+        panels = [
+            replace(rank_plot(replace(each, name="corpus")), title=each.name) for each in lexicons
+        ]
+        charts = [Panels(_RANK_TITLE, panels)]
+    if laws := {each.name: each.laws for each in lexicons if each.laws}:
+        charts += law_charts(laws)
+    if len(lexicons) > 1:
+        charts.append(_entropy_plot(result))
     names = lexicons[0].name if len(lexicons) == 1 else f"{len(lexicons)} corpora"
-    sentences = [sentence for each in lexicons for sentence in _remarks(each, len(lexicons) > 1)]
-    return View(
-        f"Lexicon of {names}, seed {result.seed}",
-        charts,
-        {"": _table(result)},
-        sentences,
-        result.summary,
-    )
+    drawn = f", means of {result.reading.draws} samples of {sample:,}" if sample else ""
+    heading = f"Lexicon of {names}{drawn}, seed {result.seed}"
+    extras = {"heaps": result.heaps} if laws else {}
+    return View(heading, charts, {"": _table(result)}, remarks(result), result.summary, extras)
 
 
 def rank_plot(*lexicons: Lexicon) -> Plot:
@@ -59,58 +76,87 @@ def rank_plot(*lexicons: Lexicon) -> Plot:
         tokens = each.counts.sum()
         if each.fit is not None:
             layers += _band(each.fit, int(tokens))
-        ranks = _ranks(len(each.counts))
-        layers.append(Points(ranks, each.counts[ranks - 1] / tokens, each.name, style))
-    axes = Axis("rank", log=True), Axis("share of tokens", log=True)
-    return Plot("Frequency against rank", *axes, layers)
+        ranks = spaced_ranks(len(each.counts))
+        kind = Points if len(lexicons) == 1 else Line
+        layers.append(kind(ranks, each.counts[ranks - 1] / tokens, each.name, style))
+    return Plot(_RANK_TITLE, Axis("rank", log=True), Axis("share of tokens", log=True), layers)
 
 
-def _ranks(words: int) -> Integers:
-    """Every rank, or for a large lexicon as many as a log axis can tell apart."""
-    if words <= _MOST_RANKS:
-        return np.arange(1, words + 1)
-    return np.unique(np.geomspace(1, words, _MOST_RANKS).round().astype(np.int64))
+def _entropy_plot(result: Lexicons) -> Plot:
+    columns = result.summary.columns
+    value, low, high = (
+        np.array(columns[f"entropy_corrected{end}"], float) for end in ("", "_low", "_high")
+    )
+    return Plot(
+        "Entropy of a token, with its 95% interval",
+        Axis.named("", columns["corpus"]),
+        Axis("bias-corrected entropy, bits"),
+        [Intervals(np.arange(len(value)), value, low=low, high=high)],
+    )
 
 
 def _band(fit: "FilexFit", tokens: int) -> list[Layer]:
     floor = 0.5  # A log axis has no place for a count of zero.
-    ranks = _ranks(int((fit.band[2] > floor).sum()))
+    ranks = spaced_ranks(int((fit.band[2] > floor).sum()))
     low, middle, high = np.maximum(fit.band[:, ranks - 1], floor) / tokens
     drawn = fit.band[1, ranks - 1] > floor
     return [
         Band(ranks, low, "95% of FiLex's lexicons", 1, high),
-        Line(ranks[drawn], middle[drawn], f"median at β = {_show_beta(fit.beta)}", GUIDE),
+        Line(ranks[drawn], middle[drawn], f"median at β = {show_beta(fit.beta)}", GUIDE),
     ]
 
 
 def _table(result: Lexicons) -> Table:
     rows = list(result.summary)
     for row in rows:
-        ends = row["entropy_corrected_low"], row["entropy_corrected_high"]
-        row["interval"] = None if None in ends else " to ".join(map(show_cell, ends))
+        for name, of in (("interval", "entropy_corrected"), ("zipf_interval", "zipf_alpha")):
+            ends = row.get(f"{of}_low"), row.get(f"{of}_high")
+            row[name] = None if None in ends else " to ".join(map(show_cell, ends))
     if len(rows) > _MOST_SIDE_BY_SIDE:
-        shown = ("corpus", "tokens", "unique_tokens", "entropy", "entropy_corrected", "interval")
+        shown = ["corpus", "tokens", "unique_tokens", "entropy_corrected", "interval"]
+        shown += [name for name in ("beta", "plausible") if name in rows[0]]
+        if "unit" in rows[0]:
+            shown[1:] = [
+                "entropy_corrected",
+                "zipf_alpha",
+                "zipf_plausible",
+                "heaps_exponent",
+                "abbreviation_tau",
+            ]
         return Table({name: [row[name] for row in rows] for name in shown})
-    known = [name for name in _MEANINGS if any(row[name] is not None for row in rows)]
-    columns: dict[str, list[Any]] = {"": [_MEANINGS[name] for name in known]}
+    meanings = _MEANINGS | LAW_NAMES
+    known = [name for name in meanings if any(row.get(name) is not None for row in rows)]
+    columns: dict[str, list[Any]] = {"": [meanings[name] for name in known]}
     for row in rows:
         columns[unused_name(columns, row["corpus"])] = [row[name] for name in known]
     return Table(columns)
 
 
-def _show_beta(beta: float) -> str:
+def show_beta(beta: float) -> str:
     return "∞" if beta == math.inf else f"{beta:,}"
 
 
-def _remarks(lexicon: Lexicon, named: bool) -> list[str]:
-    remarks = [] if lexicon.fit is None else describe_fit(lexicon.fit)
-    once = np.count_nonzero(lexicon.counts == 1) / lexicon.counts.sum()
+def remarks(result: Lexicons) -> list[str]:
+    """What the fits and the laws show, where the corpora are few, and what to beware of."""
+    lexicons, sentences = result.lexicons, []
+    for each in lexicons if len(lexicons) <= _MOST_SIDE_BY_SIDE else ():
+        found = describe_fit(each.fit) if each.fit else []
+        found += describe_laws(each.laws) if each.laws else []
+        sentences += [f"{each.name}: {' '.join(found)}"] if found and len(lexicons) > 1 else found
+    once = max(np.count_nonzero(each.counts == 1) / each.counts.sum() for each in lexicons)
     if once > _MANY_UNSEEN:
-        remarks.append(
-            f"{once:.0%} of the tokens are words seen only once, so many more are unseen, and even "
-            "the corrected entropy is likely too low. Compare corpora of the same size."
+        sentences.append(
+            f"{'Up to ' if len(lexicons) > 1 else ''}{once:.0%} of the tokens are words seen only "
+            "once, so many more are unseen, and even the corrected entropy is likely too low."
+            + (
+                ""
+                if result.reading.sample
+                else f" Compare corpora at one size, with {mention('sample')}."
+            )
         )
-    return [f"{lexicon.name}: {' '.join(remarks)}"] if named and remarks else remarks
+    if result.reading.sample:
+        sentences.append("Frequencies, fits and laws are those of the first sample.")
+    return sentences
 
 
 def describe_fit(fit: "FilexFit") -> list[str]:
@@ -123,7 +169,7 @@ def describe_fit(fit: "FilexFit") -> list[str]:
     held = f"α = {fit.alpha:g}, S = {fit.size:,} and N = {fit.iterations:,}"
     shape = f"(p = {fit.p_value:.2g} for its shape, from {fit.simulations} simulations)"
     return [
-        f"With {held} held, the best β is {_show_beta(fit.beta)} ({span}).",
+        f"With {held} held, the best β is {show_beta(fit.beta)} ({span}).",
         f"FiLex could have made this lexicon {shape}."
         if fit.plausible
         else f"FiLex with these settings would hardly make this lexicon {shape}, "

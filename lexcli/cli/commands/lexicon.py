@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings
+from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings, LawSettings
 from lexcli.cli.command import command
 from lexcli.cli.corpus_options import Corpora, Label, Pool, files_within
 from lexcli.cli.options import Jobs, Seed
@@ -16,17 +16,25 @@ from lexcli.core.workers import resolve_jobs
 @command(
     "lexcli lexicon",
     "lexcli lexicon --fit --size 33 --seed 1 --figure ranks.png",
+    "lexcli lexicon --laws --unit messages --sample 20000 --seed 1",
     "lexcli lexicon --frequencies --columns word,count",
 )
 def lexicon(
     reading: CorpusOrTableSettings,
     held: HeldSettings,
+    units: LawSettings,
     output: Output,
     corpus: Corpora = None,
     pool: Pool = False,
     label: Label = None,
     fit: Annotated[
         bool, typer.Option("--fit", help="Fit FiLex's β to the frequencies, and judge the fit.")
+    ] = False,
+    laws: Annotated[
+        bool,
+        typer.Option(
+            "--laws", help="Test the laws of Zipf, Heaps and abbreviation, beside random typing."
+        ),
     ] = False,
     frequencies: Annotated[
         bool, typer.Option("--frequencies", help="Give a row per word.")
@@ -40,14 +48,15 @@ def lexicon(
     or token counts, with no lumping and no added end mark.
     """
     sources = corpus or []
-    output.check([*sources, *files_within(sources, reading, output.file)])
+    output.check([*sources, *files_within(sources, reading, output.file, output.figure)])
 
     from lexcli.analyses.lexicon import lexicon as experiment
 
-    with output.progress("Reading and fitting" if fit else "Reading") as progress:
+    with output.progress("Reading and fitting" if fit or laws else "Reading") as progress:
         result = experiment.lexicon(
             *sources,
             fit=fit,
+            laws=laws,
             frequencies=frequencies,
             pool=pool,
             label=label,
@@ -56,5 +65,6 @@ def lexicon(
             progress=progress,
             **reading.columns(),
             **held.columns(),
+            **units.columns(),
         )
     output.emit(result.rows, result.view)

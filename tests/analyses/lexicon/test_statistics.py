@@ -97,3 +97,11 @@ def test_the_interval_covers_when_a_line_repeats_its_word():
         by_tokens += error <= margin_from_counts(counts, seed, unwatched)
     assert by_lines >= 89
     assert 55 <= by_tokens <= 80
+
+
+@pytest.mark.parametrize("lengths", [[5] * 20, range(1, 20)])
+def test_words_that_never_repeat_give_no_interval(lengths):
+    words = iter(range(1000))
+    (row,) = lexicon([[next(words) for _ in range(length)] for length in lengths]).rows
+    assert row["entropy_corrected_low"] is row["entropy_corrected_high"] is None
+    assert row["conditional_entropy"] == pytest.approx(0)

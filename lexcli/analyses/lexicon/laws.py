@@ -1,0 +1,143 @@
+"""The laws of Zipf, Heaps and abbreviation, beside what random typing makes of them."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import gammaln
+
+from lexcli.analyses.lexicon.draws import Counted
+from lexcli.analyses.lexicon.random_typing import Forms, forms_of, type_at_random
+from lexcli.analyses.lexicon.zipf import Zipf, fit_zipf
+from lexcli.core.arrays import Floats, Integers
+from lexcli.core.errors import SettingError
+from lexcli.core.progress import Progress
+from lexcli.core.seeds import derive_seed
+from lexcli.measures.correlation import correlate
+from lexcli.tables.table import Row
+
+_CURVE_POINTS = 40
+_MOST_FOR_GAMMA = 10**9
+_OF_CONTROL = (
+    "zipf_alpha",
+    "zipf_plausible",
+    "heaps_exponent",
+    "abbreviation_tau",
+    "abbreviation_optimality",
+)
+
+
+@dataclass(frozen=True)
+class Abbreviation:
+    """Whether common forms are short, in the measures of Petrini and others (2022)."""
+
+    tau: float | None
+    p_value: float | None
+    length: float
+    length_chance: float
+    """The mean length if lengths were dealt to the forms at random."""
+    length_least: float
+    """The mean length if the shortest went to the commonest."""
+
+    @classmethod
+    def of(cls, counts: Integers, lengths: Integers) -> Self:
+        found = correlate(counts.astype(np.float64), lengths.astype(np.float64), interval=False)
+        shares = counts / counts.sum()
+        least = np.sort(shares)[::-1] @ np.sort(lengths)
+        return cls(found.tau, found.p_value, *map(float, (shares @ lengths, lengths.mean(), least)))
+
+    @property
+    def optimality(self) -> float | None:
+        """Ψ: 0 for lengths as by chance, and 1 for the shortest possible."""
+        if self.tau is None:
+            return None
+        return (self.length_chance - self.length) / (self.length_chance - self.length_least)
+
+
+def expected_types(counts: Integers, sizes: Integers) -> Floats:
+    """Heaps' curve: the mean number of types among so many tokens, drawn without replacement."""
+    values, types = np.unique(counts, return_counts=True)
+    total, drawn = float(counts.sum()), sizes[:, np.newaxis].astype(np.float64)
+    # A type said c times is missed with the chance C(total − c, n) / C(total, n).
+    if total <= _MOST_FOR_GAMMA:
+        others = total - values + 1
+        missed = gammaln(others) - gammaln(np.maximum(others - drawn, 0))
+        missed += gammaln(total - drawn + 1) - gammaln(total + 1)
+    else:  # There gammaln has too few digits, and the ratio is as good as a power.
+        with np.errstate(divide="ignore"):
+            missed = np.minimum(values, drawn) * np.log1p(-np.maximum(values, drawn) / total)
+    return np.asarray(-np.expm1(missed) @ types)
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """The three laws in one text."""
+
+    counts: Integers
+    lengths: Integers | None
+    zipf: Zipf | None
+    abbreviation: Abbreviation | None
+
+    @classmethod
+    def of(cls, forms: Forms, seed: int, jobs: int | None, progress: Progress) -> Self:
+        counts, lengths = forms.counts, forms.lengths
+        abbreviation = None if lengths is None else Abbreviation.of(counts, lengths)
+        return cls(counts, lengths, fit_zipf(counts, seed, jobs, progress), abbreviation)
+
+    @property
+    def tokens(self) -> int:
+        return int(self.counts.sum())
+
+    def heaps_curve(self) -> tuple[Integers, Floats]:
+        sizes = np.unique(np.geomspace(1, self.tokens, _CURVE_POINTS).round().astype(np.int64))
+        sizes[-1] = self.tokens
+        return sizes, expected_types(self.counts, sizes)
+
+    @property
+    def heaps_exponent(self) -> float | None:
+        """The slope of the curve, in logarithms, from a tenth of the tokens to all of them."""
+        if not (tenth := self.tokens // 10):
+            return None
+        growth = len(self.counts) / expected_types(self.counts, np.array([tenth]))[0]
+        return max(0.0, math.log(growth) / math.log(self.tokens / tenth))
+
+    def columns(self) -> Row:
+        zipf = ("alpha", "alpha_low", "alpha_high", "xmin", "words", "p_value", "plausible")
+        brevity = ("tau", "p_value", "length", "length_chance", "length_least", "optimality")
+        return {
+            **{f"zipf_{name}": getattr(self.zipf, name, None) for name in zipf},
+            "heaps_exponent": self.heaps_exponent,
+            **{f"abbreviation_{name}": getattr(self.abbreviation, name, None) for name in brevity},
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Laws:
+    unit: str
+    own: Findings
+    control: Findings | None
+    """Random typing with the corpus's letters; None where words are not spelled, as tags."""
+
+    @classmethod
+    def of(
+        cls, text: Counted, unit: str | None, seed: int, jobs: int | None, progress: Progress
+    ) -> Self:
+        unit = unit or ("messages" if text.corpus and text.symbols == "tokens" else "words")
+        if unit == "messages" and text.corpus is None:
+            raise SettingError("unit", f"{text.name} is a table of counts, which has no messages")
+        forms = forms_of(text, unit)
+        typed = type_at_random(forms, derive_seed(seed, "typing"))
+        own = Findings.of(forms, derive_seed(seed, "zipf"), jobs, progress)
+        return cls(
+            unit, own, typed and Findings.of(typed, derive_seed(seed, "control"), jobs, progress)
+        )
+
+    def columns(self) -> Row:
+        control = self.control.columns() if self.control else {}
+        return {
+            "unit": self.unit,
+            **self.own.columns(),
+            "random_tokens": self.control and self.control.tokens,
+            **{f"random_{name}": control.get(name) for name in _OF_CONTROL},
+        }

@@ -1,0 +1,118 @@
+"""The Lexicon screen."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings, LawSettings
+from lexcli.core.settings import Choice
+from lexcli.tui.common.corpus_screen import OPEN, CorpusField, CorpusScreen, part
+from lexcli.tui.common.scene import Scene, changes
+from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, stepping
+from lexcli.tui.jobs import Job
+from lexcli.tui.widgets.charts import ChartView
+from lexcli.tui.widgets.fields import ChoiceField, Field, fields_of
+from lexcli.tui.widgets.readout import Passage
+
+if TYPE_CHECKING:
+    from lexcli.analyses.lexicon.result import Lexicons
+
+VIEWS = ("first", "second", "third", "fourth")
+_FIRST = ("symbols", "unit", "sample", "size")
+_FIT = Choice(
+    name="fit",
+    default="filex",
+    help="Whether to fit FiLex's β to the frequencies. A large lexicon takes a while.",
+    choices=("filex", "none"),
+)
+
+
+class LexiconScreen(CorpusScreen):
+    ABOUT = """
+    The words of a corpus by frequency, and the laws that human lexicons obey. Zipf's says that the
+    counts follow a power law, Heaps' that new words keep coming, and the law of abbreviation that
+    common words are short. Random typing obeys some of them too, so it is drawn beside each.
+
+    The band over the frequencies holds the lexicons that FiLex makes at the best β. Set the size to
+    the number of words that the speakers could have used.
+    """
+
+    DEFAULT_CSS = """
+    LexiconScreen #panels { grid-size: 1 2; grid-rows: 1fr 3; }
+    LexiconScreen #second, LexiconScreen #third, LexiconScreen #fourth { display: none; }
+    LexiconScreen.-tall #panels { grid-rows: 1fr 8; }
+    LexiconScreen.-wide.-tall #panels { grid-size: 2 3; grid-rows: 1fr 1fr 8; }
+    LexiconScreen.-wide.-tall #panels ChartView { display: block; }
+    LexiconScreen.-wide.-tall #findings { column-span: 2; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *stepping("Law", "Bring the next plot to the front"),
+        NEW_SEED,
+        OPEN,
+        *EVERY_SCREEN,
+    ]
+    AUTO_FOCUS = "#findings"
+    mode = "lexicon"
+    _scenes: Sequence[Scene] = ()
+    _measured: "tuple[object, Lexicons] | None" = None
+    """The last result before its fit, and what it was read from."""
+
+    def fields(self) -> Iterator[Field]:
+        groups = LawSettings, HeldSettings, CorpusOrTableSettings
+        fields = {field.parameter.name: field for field in fields_of(*groups)}
+        yield from (CorpusField(), ChoiceField(_FIT))
+        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+
+    def panels(self) -> ComposeResult:
+        yield from map(ChartView, VIEWS)
+        yield Passage("findings")
+
+    def forget_choice(self) -> None:
+        self._measured = None
+        self.form["size"].put(None)
+
+    def run(self, values: dict[str, Any]) -> None:
+        """The laws come first, as the fit can take far longer."""
+        reading = CorpusOrTableSettings.of(part(CorpusOrTableSettings, values))
+        held = HeldSettings.of(part(HeldSettings, values))
+        path, jobs = self.corpus, self.session.jobs
+        settings: dict[str, Any] = changes(reading) | {
+            name: values[name] for name in ("unit", "seed")
+        }
+        source, earlier = (path, settings), self._measured
+
+        def measure(job: Job) -> "tuple[Lexicons, list[Scene]]":
+            from lexcli.analyses.lexicon.lexicon import lexicon
+            from lexcli.tui.lexicon.scene import lexicon_scenes
+
+            if earlier and earlier[0] == source:
+                result = earlier[1]
+            else:
+                corpora = [path] if path else []
+                result = lexicon(*corpora, laws=True, jobs=jobs, progress=job.progress, **settings)
+            return result, lexicon_scenes(result, path, settings)
+
+        def fit(result: "Lexicons", job: Job) -> list[Scene]:
+            from lexcli.tui.lexicon.scene import lexicon_scenes
+
+            fitted = result.fitted(held, jobs, job.progress)
+            return lexicon_scenes(fitted, path, settings | changes(held))
+
+        def measured(found: "tuple[Lexicons, list[Scene]]") -> None:
+            self._measured = source, found[0]
+            self.accept_corpus()
+            self._show(found[1])
+            if values["fit"] == "filex":
+                self.start(lambda job: fit(found[0], job), self._show)
+
+        self.start(measure, measured)
+
+    def _show(self, scenes: Sequence[Scene]) -> None:
+        self._scenes = scenes
+        self.seek(min(self.timeline.index, len(scenes) - 1))
+
+    def seek(self, index: int) -> None:
+        if self._scenes:
+            self.present(self._scenes[index], index, len(self._scenes))
