@@ -18,7 +18,7 @@ from lexcli.core.outputs import replacing
 from lexcli.core.progress import notes
 from lexcli.runs.identity import check_record, check_rows, refusal
 from lexcli.runs.lines import BLOCK_BYTES, Header, read_blocks
-from lexcli.runs.plan import Plan
+from lexcli.runs.plan import CHUNK, Plan
 from lexcli.runs.record import Record, record_path
 from lexcli.runs.run_files import Destination
 from lexcli.runs.runner import Finished
@@ -207,7 +207,7 @@ class ResultFile:
         types, texts, displaced = self.plan.column_types, {}, []
         others = [name for name in header.names if name not in types]
         for position, table in remade.items():
-            lines = [os.pread(file.fileno(), b - a, a) for a, b in self.layout.wanting[position]]
+            lines = [_read(file, *span) for span in self.layout.wanting[position]]
             old_rows = header.parse(lines, types | dict.fromkeys(others, str), self.plan.defaults)
             rows = [row | dict.fromkeys(others) for row in table]
             unmatched = {_place(row, system.order_column): row for row in rows}
@@ -231,12 +231,27 @@ class ResultFile:
             count = "A row" if len(lines) == 1 else f"Each of {len(lines):,} rows"
             notes.warning("%s of %s %s. See %s.", count, self.path, why, aside)
 
+    def stored_rows(self) -> Iterator[Table]:
+        """The rows of the plan's whole runs, before `keep`."""
+        header, types, lines = self.layout.header, self.plan.column_types, []
+        with self.path.open("rb") as file:
+            for position, start, end in self.layout.in_order():
+                if position < len(self.plan) and self.layout.whole[position]:
+                    lines += _read(file, start, end).splitlines()
+        for first in range(0, len(lines), CHUNK):
+            yield header.parse(lines[first : first + CHUNK], types, self.plan.defaults)
+
     def tables(self) -> Iterator[Table]:
         """The plan's rows, once `keep` is through."""
         header, types = self.layout.header, self.plan.column_types
         with self.path.open("rb") as file:
             for _, rows in read_blocks(file, header, types, self.plan.defaults, self._planned_end):
                 yield rows
+
+
+def _read(file: BinaryIO, start: int, end: int) -> bytes:
+    file.seek(start)
+    return file.read(end - start)
 
 
 def _place(row: Row, order_column: str | None) -> tuple[Any, Any]:

@@ -73,6 +73,11 @@ class Sweep:
         if read_back:
             yield from results.tables()
 
+    def stored_rows(self) -> Iterator[Table]:
+        """Those of the runs that need not be made. Ask before `rows`."""
+        if self.results is not None and self.results.stored_runs:
+            yield from self.results.stored_rows()
+
     def _make(self, progress: Progress) -> Generator[Finished, None, None]:
         """A run's files are written before its rows, so that no row names a missing file."""
         batches = run_plan(
