@@ -9,6 +9,8 @@ from lexcli.corpus.series import Corpus, unused_name
 from lexcli.corpus.settings import DEFAULT_VOCABULARY, SPELLED
 from lexcli.corpus.tagsets import TAGSETS
 
+REST = "<other>"
+
 
 def _natural_order(symbol: str) -> tuple[bool, int, str]:
     """Numbers by value, then the other symbols by spelling."""
@@ -50,7 +52,7 @@ def settle(corpus: Corpus) -> Corpus:
 
 def lump(corpus: Corpus, vocabulary: int | None) -> Corpus:
     """The corpus on an alphabet small enough for a grammar, as the setting `vocabulary` says."""
-    if vocabulary is None and corpus.symbols not in SPELLED:
+    if vocabulary is None and (corpus.symbols not in SPELLED or corpus.rest is not None):
         return corpus
     vocabulary = vocabulary or DEFAULT_VOCABULARY
     if corpus.symbols in ("words", "lemmas") or np.count_nonzero(corpus.counts()) - 1 > vocabulary:
@@ -61,10 +63,11 @@ def lump(corpus: Corpus, vocabulary: int | None) -> Corpus:
 def keep_frequent(corpus: Corpus, vocabulary: int) -> Corpus:
     """Keep the most frequent symbols, commonest first, and lump any others into one."""
     ranked = np.argsort(-corpus.counts(), kind="stable")
-    kept = [corpus.alphabet[code] for code in ranked[ranked != corpus.end][:vocabulary]]
+    ranked = ranked[(ranked != corpus.end) & (ranked != corpus.rest)]
+    kept = [corpus.alphabet[code] for code in ranked[:vocabulary]]
     if len(kept) == len(corpus.alphabet) - 1:
         return _translate(corpus, _with_end(kept), corpus.alphabet)
-    alphabet = _with_end([*kept, unused_name(corpus.alphabet, "<other>")])
+    alphabet = _with_end([*kept, unused_name(kept, REST)])
     return _translate(corpus, alphabet, corpus.alphabet, rest=len(kept))
 
 

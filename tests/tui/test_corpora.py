@@ -71,7 +71,7 @@ async def test_moving_along_the_front_or_turning_beta_changes_the_grammar(
     async with lab("pareto", size=(140, 44), corpus=messages) as user:
         place = int((await user.sees(r"grammar (\d+) of"))[1])
         shown = await user.rests()
-        for part in ("Boltzmann bound", "∘ shuffled", "transitions", "Word order", "› "):
+        for part in ("Boltzmann bound", "∘ shuffled", "straightness", "Word order", "› "):
             assert part in shown
         await user.press("]")
         await user.sees(f"grammar {place + 1} of")

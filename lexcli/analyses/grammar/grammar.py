@@ -1,310 +1,184 @@
-"""The maximum-entropy grammar of a corpus, at any level of coarse-graining."""
+"""`lexcli.grammar` and `lexcli.grammars`: fit grammars to corpora, or compare the corpora."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
-from typing import Any, Self
+from itertools import chain
+from typing import Any, overload
 
-import numpy as np
-
-from lexcli.analyses.grammar.hierarchy import (
-    Hierarchy,
-    Source,
-    gather_corpora,
-    split_settings,
-    text_of,
-)
-from lexcli.analyses.grammar.maxent import sentences
-from lexcli.analyses.grammar.maxent.counts import Windows, mutual_information, smoothed
-from lexcli.analyses.grammar.maxent.model import Model
+from lexcli.analyses.grammar.corpora import on_one_alphabet, read_for_fitting
+from lexcli.analyses.grammar.distances import Distances
+from lexcli.analyses.grammar.fitted import Grammar, Listing
+from lexcli.analyses.grammar.hierarchy import Hierarchy, split_settings
 from lexcli.analyses.grammar.partition_files import (
-    Assignment,
     Partition,
     apply_partition,
-    class_names,
-    groups_of,
+    check_files,
     read_partition,
-    write_partition,
 )
-from lexcli.analyses.grammar.partitions import merged
-from lexcli.analyses.grammar.settings import SENTENCES, GrammarSettings
-from lexcli.core.arrays import Floats, Integers
-from lexcli.core.errors import SettingError
+from lexcli.analyses.grammar.settings import CLASSES, SENTENCES, GrammarSettings, refuse_changed
+from lexcli.analyses.grammar.view import grammar_view
+from lexcli.charts.result import Result
+from lexcli.charts.view import View
+from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.core.files import PathLike
-from lexcli.core.progress import Progress, notes, unwatched
+from lexcli.core.progress import Progress, notes, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
-from lexcli.corpus.reading import read_onto
-from lexcli.corpus.series import Corpus
+from lexcli.core.wording import mention
+from lexcli.core.workers import resolve_jobs
+from lexcli.corpus.reading import read_like, read_whole
+from lexcli.corpus.settings import CorpusSettings
+from lexcli.corpus.sources import CorpusLike, Labels
 from lexcli.tables.table import Table
 
-BLOCK_CLASSES = 40
-
-
-@dataclass(frozen=True, eq=False)
-class Pairs:
-    """Tables of classes at two positions of the window, with the first class down the rows."""
-
-    count: Floats
-    probability: Floats
-    coupling: Floats
-    """The pure interaction in bits: negative where the classes attract."""
-
-    @cached_property
-    def energy(self) -> Floats:
-        return 0 - np.log2(self.probability)
+_OF_THE_SAMPLE = ("symbols", "sample", "vocabulary")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Grammar:
-    """A fitted grammar. Symbol s of the corpus's alphabet is in the class `names[labels[s]]`."""
+class Grammars(Result, Sequence[Grammar]):
+    """A grammar for each corpus, as a sequence, with their tables joined."""
 
-    hierarchy: Hierarchy
-    labels: Integers
-    names: list[str]
-    windows: Windows
-    model: Model
+    fitted: list[Grammar]
 
-    @classmethod
-    def fit(
-        cls,
-        hierarchy: Hierarchy,
-        labels: Integers,
-        names: list[str] | None = None,
-        progress: Progress = unwatched,
-    ) -> Self:
-        names = names or class_names(labels, hierarchy.corpus.alphabet, hierarchy.counts)
-        windows = hierarchy.windows.merged(labels)
-        model = hierarchy.fitter.windows(windows, np.bincount(labels), progress=progress)
-        if not model.converged:
-            notes.warning("The fit did not converge, so its figures are rough: raise the penalty.")
-        return cls(hierarchy, labels, names, windows, model)
+    def __len__(self) -> int:
+        return len(self.fitted)
 
-    def at(self, classes: int | None, progress: Progress = unwatched) -> Self:
-        """The same corpus's grammar at another level of the dendrogram."""
-        return self.fit(self.hierarchy, self.hierarchy.level(classes), progress=progress)
-
-    @property
-    def corpus(self) -> Corpus:
-        return self.hierarchy.corpus
-
-    @cached_property
-    def classes(self) -> dict[str, list[str]]:
-        """The symbols of each class, by its name."""
-        return dict(zip(self.names, groups_of(self.labels, self.corpus.alphabet), strict=True))
-
-    @cached_property
-    def pairs(self) -> dict[tuple[int, int], Pairs]:
-        """The tables for every two positions, counted from 1. Neighbours are at (1, 2)."""
-        tables = {}
-        for table, (first, second) in enumerate(self.model.positions):
-            count = self.windows.pair_counts(first, second)
-            if self.model.width == 2:
-                probability = np.exp2(-self.model.tables[0])
-            else:
-                smoothing = self.hierarchy.fitter.smoothing
-                probability = smoothed(count, smoothing, np.bincount(self.labels))
-            coupling = self.model.coupling(table, probability)
-            tables[first + 1, second + 1] = Pairs(count, probability, coupling)
-        return tables
+    @overload
+    def __getitem__(self, index: int) -> Grammar: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Grammar]: ...
+    def __getitem__(self, index: int | slice) -> Grammar | list[Grammar]:
+        return self.fitted[index]
 
     @cached_property
     def rows(self) -> Table:
-        """A row for each pair of classes, and in longer windows for every two positions."""
         return Table.join(self.row_blocks())
 
     def row_blocks(self) -> Iterator[Table]:
-        """`rows` a few at a time, since a large vocabulary has millions."""
-        size = len(self.names)
-        for (first, second), pairs in self.pairs.items():
-            for start in range(0, size, BLOCK_CLASSES):
-                block = slice(start, start + BLOCK_CLASSES)
-                names = self.names[block]
-                columns: dict[str, Any] = {
-                    "first": [name for name in names for _ in range(size)],
-                    "second": self.names * len(names),
-                    "count": pairs.count[block].astype(int).ravel().tolist(),
-                    "probability": pairs.probability[block].ravel().tolist(),
-                    "energy": pairs.energy[block].ravel().tolist(),
-                    "coupling": pairs.coupling[block].ravel().tolist(),
-                }
-                if self.model.width > 2:
-                    columns["first_position"] = [first] * size * len(names)
-                    columns["second_position"] = [second] * size * len(names)
-                yield self._table(columns)
+        return chain.from_iterable(each.row_blocks() for each in self)
 
     @cached_property
     def summary(self) -> Table:
-        """One row: the corpus, the settings as used, and how well the model fits."""
-        return self.assess()
+        """A row for each corpus."""
+        return Table.join(each.summary for each in self)
 
-    def assess(self, progress: Progress = unwatched) -> Table:
-        """`summary`, with progress: held-out bits take a second fit."""
-        hierarchy, model = self.hierarchy, self.model
-        held_out: Sequence[float | None] = (None, None)
-        if hierarchy.held_out:
-            held_out = hierarchy.held_out.bits(hierarchy.fitter, self.labels, model, progress)
-        row = {
-            "corpus": self.corpus.name,
-            "symbols": self.corpus.symbols,
-            "classes": len(self.names),
-            "pairs": int(hierarchy.counts.sum()),
-            "information": mutual_information(merged(hierarchy.counts, self.labels)),
-            "kl": model.divergence(self.windows),
-            "converged": model.converged,
-            "iterations": model.iterations,
-            "held_out_bits": held_out[0],
-            "held_out_bits_pairs": held_out[1],
-            "moves": hierarchy.fitter.moves,
-            "window": model.width,
-            "smoothing": hierarchy.fitter.smoothing,
-            "penalty": hierarchy.fitter.penalty,
-            "partition": list(self.classes.values()),
-        }
-        return vars(self).setdefault("summary", Table.from_rows([row]))  # type: ignore[no-any-return]
-
-    @property
-    def spin_matrix(self) -> Floats:
-        """The paper's 2K × 2K matrix J, where bits s of 0 or 1 have the energy sᵀJs in nats."""
-        if self.model.spins is None:
-            raise SettingError("moves", "must be flip for there to be a spin matrix")
-        return self.model.spins
-
-    @property
-    def spins(self) -> Table:
-        """A row for each entry of `spin_matrix`."""
-        entries = self.spin_matrix.ravel().tolist()
-        spins = list(product((1, 2), self.names))
-        cells = [(*first, *second) for first, second in product(spins, spins)]
-        return self._table(
-            {
-                "first": [cell[1] for cell in cells],
-                "second": [cell[3] for cell in cells],
-                "first_position": [cell[0] for cell in cells],
-                "second_position": [cell[2] for cell in cells],
-                "j": entries,
-                "basis": ["0 or 1"] * len(cells),
-            }
-        )
-
-    @property
-    def tree(self) -> Table:
-        """The dendrogram's merges in order. `left`, `right`, `height` and `size` are a linkage."""
-        alphabet, linkage = self.corpus.alphabet, self.hierarchy.dendrogram.linkage
-        left, right, _, sizes = linkage.T.astype(int).tolist()
-        groups = [[symbol] for symbol in alphabet]
-        for first, second in zip(left, right, strict=True):
-            groups.append(groups[first] + groups[second])
-        return self._table(
-            {
-                "node": list(range(len(alphabet), len(groups))),
-                "left": left,
-                "right": right,
-                "height": linkage[:, 2].tolist(),
-                "size": sizes,
-                "classes": list(range(len(linkage), 0, -1)),
-                "left_symbols": [groups[node] for node in left],
-                "right_symbols": [groups[node] for node in right],
-            }
-        )
-
-    def generate(
-        self, count: int = 1, seed: int | None = None, progress: Progress = unwatched
-    ) -> Table:
-        """Synthetic sentences, each with its symbols joined by spaces."""
-        count, seed = SENTENCES.check(count), resolve_seed(seed)
-        random, end = np.random.default_rng(seed), self.corpus.end
-        openings = self.labels[sentences.draw_openings(self.hierarchy.windows, end, count, random)]
-        written = sentences.generate(self.model, self.labels, end, openings, random, progress)
-        alphabet = np.array(self.corpus.alphabet, object)
-        return self._table(
-            {
-                "sentence": list(range(1, count + 1)),
-                "length": [len(symbols) for symbols in written],
-                "text": [" ".join(alphabet[symbols].tolist()) for symbols in written],
-                "seed": [seed] * count,
-            }
-        )
-
-    def score(self, text: PathLike | Corpus, progress: Progress = unwatched) -> Table:
-        """The energy and surprisal of each sentence of another text, in bits."""
-        hierarchy = self.hierarchy
-        if not isinstance(text, Corpus):
-            text = read_onto(text, self.corpus, hierarchy.reading, progress=progress)
-        if text.alphabet != self.corpus.alphabet:
-            raise SettingError("score", f"needs a text in the symbols of {self.corpus.name}")
-        series = text_of(text)
-        scores = sentences.score(self.model, self.labels, series, progress)
-        windows = series.sentence_lengths
-        blank = [None] * len(windows)
-        return self._table(
-            {
-                "sentence": list(range(1, len(windows) + 1)),
-                "length": (windows - 1).tolist(),
-                "energy": blank if scores.energy is None else scores.energy.tolist(),
-                "mean_energy": blank
-                if scores.energy is None
-                else (scores.energy / windows).tolist(),
-                "bits_per_symbol": (scores.surprisal / windows).tolist(),
-                "scored": [text.name] * len(windows),
-            }
-        )
-
-    def save_partition(self, path: PathLike) -> None:
-        """Write the classes as a file that `partition` reads."""
-        write_partition(path, self.classes)
-
-    def _table(self, columns: dict[str, Any]) -> Table:
-        return Table({**columns, "corpus": [self.corpus.name] * len(Table(columns))})
-
-    def __repr__(self) -> str:
-        return f"<Grammar of {self.corpus.name}: {len(self.names)} classes>"
+    def view(self) -> View:
+        return grammar_view(self)
 
 
 def grammars(
-    *corpora: Source,
+    *corpora: CorpusLike,
     classes: int | None = None,
     partition: Partition | None = None,
+    save_partition: PathLike | None = None,
+    overwrite: bool = False,
+    spins: bool = False,
+    tree: bool = False,
+    generate: int | None = None,
+    score: CorpusLike | None = None,
+    distances: bool = False,
     pool: bool = False,
+    label: Labels = None,
+    seed: int | None = None,
     jobs: int | None = None,
     progress: Progress = unwatched,
     **settings: Any,
-) -> list[Grammar]:
-    """As `grammar`, with a grammar for each corpus unless they are pooled."""
-    reading, fitting = split_settings(GrammarSettings, settings)
-    if classes is not None and partition is not None:
-        raise SettingError("classes", "cannot be given with a partition, which sets the classes")
-    own: list[Assignment] | None = None if partition is None else read_partition(partition)
-    fitted = []
-    for corpus in gather_corpora(corpora, reading, pool, progress):
-        hierarchy = Hierarchy(corpus, reading, fitting, fitting.window, jobs)
-        if own is None:
-            fitted.append(Grammar.fit(hierarchy, hierarchy.level(classes), None, progress))
-        else:
-            fitted.append(Grammar.fit(hierarchy, *apply_partition(own, corpus), progress))
-    return fitted
-
-
-def grammar(
-    *corpus: Source,
-    classes: int | None = None,
-    partition: Partition | None = None,
-    jobs: int | None = None,
-    progress: Progress = unwatched,
-    **settings: Any,
-) -> Grammar:
-    """Fit a maximum-entropy grammar to files and folders, pooled, or to the embedded sample.
+) -> Grammars | Distances:
+    """Fit a maximum-entropy grammar to each corpus, or to the embedded sample: `lexcli grammar`.
 
     `classes` picks a level of the dendrogram. `partition` gives your own classes: a file, a dict
-    from symbol to class, or lists of symbols. `settings` are the options of `lexcli grammar`, such
-    as `symbols="words"`, `moves="flip"` or `window=3`.
+    from symbol to class, or lists of symbols. `spins`, `tree`, `generate` or `score` makes the
+    result's `rows` that table, in place of the pairs. With `distances` nothing is fitted, and the
+    result compares the corpora. `settings` are the other options, such as `symbols="words"`.
     """
-    return grammars(
-        *corpus,
+    reading, fitting = split_settings(GrammarSettings, settings)
+    classes, count, jobs = CLASSES.check(classes), SENTENCES.check(generate), resolve_jobs(jobs)
+    scoring = score is not None
+    asked = _one_of(spins=spins, tree=tree, generate=count, score=scoring, distances=distances)
+    _one_of(classes=classes, partition=partition is not None)
+    if spins and fitting.moves != "flip":
+        raise SettingError("spins", f"needs {mention('moves', 'flip')}, which fits the spin glass")
+    if distances:
+        _check_comparison(len(corpora), fitting, pool, classes, save_partition)
+    if count or reading.sample:
+        seed = resolve_seed(seed)
+    elif seed is not None:
+        notes.info(f"Nothing is drawn at random here, so seed {resolve_seed(seed)} has no effect.")
+        seed = None
+    texts = [*corpora, score] if score is not None else corpora
+    several = len(corpora) > 1 and not pool
+    saved = check_files(texts, reading, partition, save_partition, overwrite, several)
+
+    own = None if partition is None else read_partition(partition)
+    options: dict[str, Any] = {"pool": pool, "label": label, "seed": seed, "progress": progress}
+    if distances:
+        shared = on_one_alphabet(read_whole(corpora, reading, **options), reading.vocabulary, own)
+        labels = None if own is None else apply_partition(own, shared[0])[0]
+        return Distances.of(shared, labels, seed, progress)
+    counted = reading
+    if scoring and not corpora:  # The options for files are then the scored text's alone.
+        counted = CorpusSettings.of({name: getattr(reading, name) for name in _OF_THE_SAMPLE})
+    read = read_for_fitting(corpora, counted, own, **options)
+
+    # Whatever can be refused is, for every corpus, before any is fitted.
+    hierarchies = [Hierarchy(each, reading, fitting, fitting.window, jobs) for each in read]
+    partitions = [None if own is None else apply_partition(own, each) for each in read]
+    for hierarchy, given in zip(hierarchies, partitions, strict=True):
+        hierarchy.check_fit(len(given[1]) if given else classes, clustered=tree or bool(classes))
+    kinds = {corpus.symbols: corpus for corpus in read}
+    scored = {
+        kind: read_like(score, corpus, reading, progress=progress)
+        for kind, corpus in kinds.items()
+        if score is not None
+    }
+
+    fitted = []
+    for number, (hierarchy, given) in enumerate(zip(hierarchies, partitions, strict=True)):
+        progress(number, len(read))
+        report = part_of(progress, number, len(read), 0) if several else progress
+        labels, names = given or (hierarchy.level(classes), None)
+        each = Grammar.fit(hierarchy, labels, names, report)
+        listing = None
+        if scoring:
+            listing = each.scores_of(scored[each.corpus.symbols], report)
+        elif count:
+            listing = Listing(asked, each.generate(count, seed, report))
+        elif asked:
+            listing = Listing(asked, each.spins if spins else each.tree)
+        fitted.append(replace(each, listing=listing, seed=seed))
+        fitted[-1].assess(report)
+    if saved:
+        fitted[0].save_partition(saved)
+    return Grammars(fitted)
+
+
+def grammar(*corpus: CorpusLike, distances: bool = False, **options: Any) -> Any:
+    """As `grammars`, with the corpora pooled into one, whose `Grammar` is the result.
+
+    With `distances`, or `pool=False`, they stay apart, and the result is that of `grammars`.
+    """
+    pool = options.pop("pool", not distances)
+    result = grammars(*corpus, distances=distances, pool=pool and len(corpus) > 1, **options)
+    return result[0] if pool and isinstance(result, Grammars) else result
+
+
+def _one_of(**options: object) -> str:
+    """The name of the option that is given, if any."""
+    given = [name for name, value in options.items() if value]
+    if len(given) > 1:
+        raise SettingError(given[0], f"cannot be given with {mention(given[1])}; choose one")
+    return given[0] if given else ""
+
+
+def _check_comparison(
+    count: int, fitting: GrammarSettings, pool: bool, classes: int | None, saved: PathLike | None
+) -> None:
+    if count < 2 or pool:
+        raise SettingError("distances", "compares corpora: give two or more, and do not pool them")
+    reason = f"shapes a grammar, and {mention('distances')} compares pairs as they were counted"
+    refuse_changed(fitting, reason, *fitting.columns())
+    refuse_unused(
+        f"would differ from corpus to corpus. Give all the same with {mention('partition')}",
         classes=classes,
-        partition=partition,
-        pool=True,
-        jobs=jobs,
-        progress=progress,
-        **settings,
-    )[0]
+    )
+    refuse_unused(f"needs a grammar, and {mention('distances')} fits none", save_partition=saved)

@@ -1,7 +1,6 @@
 """A corpus counted once, with what all its grammars share: the finest model and the dendrogram."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -15,14 +14,10 @@ from lexcli.analyses.grammar.partitions import Dendrogram
 from lexcli.analyses.grammar.settings import CLASSES, FitSettings
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import SettingError
-from lexcli.core.files import PathLike
-from lexcli.core.progress import Progress
-from lexcli.core.settings import Settings, parameters
-from lexcli.corpus.reading import read_corpora
+from lexcli.core.settings import Settings, Value, parameters
 from lexcli.corpus.series import Corpus
-from lexcli.corpus.settings import CorpusSettings
+from lexcli.corpus.settings import DEFAULT_VOCABULARY, CorpusSettings
 
-Source = PathLike | Corpus
 Own = TypeVar("Own", bound=Settings)
 
 
@@ -35,24 +30,6 @@ def split_settings(own: type[Own], given: Mapping[str, Any]) -> tuple[CorpusSett
         CorpusSettings.of({name: given[name] for name in given if name in reading}),
         own.of({name: given[name] for name in given if name not in reading}),
     )
-
-
-def gather_corpora(
-    sources: Sequence[Source],
-    reading: CorpusSettings,
-    pool: bool,
-    progress: Progress,
-) -> list[Corpus]:
-    """Read the paths among `sources`. With none at all, the embedded sample serves."""
-    paths = [source for source in sources if isinstance(source, str | os.PathLike)]
-    ready = [source for source in sources if isinstance(source, Corpus)]
-    if len(paths) + len(ready) < len(sources):
-        raise SettingError(
-            "corpus", "must be a path or a Corpus; give several as separate arguments"
-        )
-    if ready and (paths or (pool and len(ready) > 1)):
-        raise SettingError("corpus", "that is already read cannot be pooled, or mixed with paths")
-    return ready or read_corpora(paths, reading, pool=pool, progress=progress)
 
 
 def text_of(corpus: Corpus) -> Text:
@@ -82,28 +59,52 @@ class Hierarchy:
         smoothing = given.smoothing or default_smoothing(self.counts)
         return Fitter.of(given.moves, self.width, smoothing, given.penalty, pairs, self.jobs)
 
+    @property
+    def settings_used(self) -> dict[str, Value]:
+        """The settings with their defaults resolved, such that they give the same result again."""
+        corpus, fitter = self.corpus, self.fitter
+        kept = len(corpus.alphabet) - 1
+        vocabulary = max(kept, DEFAULT_VOCABULARY) if corpus.rest is None else kept - 1
+        resolved: dict[str, Value] = {
+            "symbols": corpus.symbols,
+            "vocabulary": self.reading.vocabulary or vocabulary,
+            "smoothing": None if "smoothing" in self.settings.unused() else fitter.smoothing,
+            "penalty": fitter.penalty,
+        }
+        return self.reading.columns() | self.settings.columns() | resolved
+
     @cached_property
     def finest(self) -> Model:
         """The model of pairs in which every symbol is a class."""
         return self.fitter.pairs(self.counts, np.ones(self.text.size, np.int64))
 
+    @property
+    def probabilities(self) -> Floats:
+        """The finest model's table."""
+        table: Floats = np.exp2(-self.finest.tables[0])
+        return table
+
     @cached_property
     def dendrogram(self) -> Dendrogram:
-        return Dendrogram.of(self.finest.tables[0])
+        if self.settings.cluster_on == "couplings":
+            return Dendrogram.of_couplings(self.counts)
+        return Dendrogram.of(self.probabilities)
+
+    @property
+    def has_dendrogram(self) -> bool:
+        """A spin glass may be fitted to a user's few classes, where the symbols are too many."""
+        return self.settings.cluster_on == "couplings" or self.fitter.fits(self.text.size)
 
     @cached_property
     def windows(self) -> Windows:
-        windows = Windows.of(self.text, self.width)
-        if not len(windows.counts):
-            raise SettingError("window", f"is longer than any file of {self.corpus.name}")
-        return windows
+        return Windows.of(self.text, self.width)
 
     @cached_property
     def held_out(self) -> HeldOut | None:
         return HeldOut.of(self.text, self.width)
 
-    def level(self, classes: int | None) -> Integers:
-        """The dendrogram's partition into so many classes; for None, into single symbols."""
+    def check_classes(self, classes: int | None) -> int:
+        """A number of classes that the symbols can make; for None, one for each."""
         size = self.text.size
         classes = CLASSES.check(classes) or size
         if classes > size:
@@ -111,4 +112,17 @@ class Hierarchy:
                 "classes",
                 f"must be at most {size}, the symbols of {self.corpus.name}, not {classes}",
             )
-        return np.arange(size) if classes == size else self.dendrogram.level(classes)
+        return classes
+
+    def check_fit(self, classes: int | None, clustered: bool) -> None:
+        """Refuse a grammar that cannot be fitted, or whose dendrogram is wanted and cannot be."""
+        self.fitter.check_size(self.check_classes(classes), self.width)
+        if clustered and not self.has_dendrogram:
+            self.fitter.check_size(self.text.size)
+        if not len(self.windows.counts):
+            raise SettingError("window", f"is longer than any file of {self.corpus.name}")
+
+    def level(self, classes: int | None) -> Integers:
+        """The dendrogram's partition into so many classes; for None, into single symbols."""
+        classes = self.check_classes(classes)
+        return np.arange(classes) if classes == self.text.size else self.dendrogram.level(classes)

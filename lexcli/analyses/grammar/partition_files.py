@@ -14,10 +14,13 @@ from lexcli.analyses.grammar.partitions import members, renumbered
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.files import PathLike
-from lexcli.core.outputs import write_text
+from lexcli.core.outputs import Outputs, write_text
 from lexcli.core.progress import notes
 from lexcli.core.text import escape_cell, printable
+from lexcli.core.wording import mention
 from lexcli.corpus.series import Corpus
+from lexcli.corpus.settings import ReadingSettings
+from lexcli.corpus.sources import CorpusLike, input_files
 from lexcli.tables.settings import TableSettings
 
 NAMED_MEMBERS = 4
@@ -36,6 +39,29 @@ class Assignment:
     symbol: str
     name: str
     place: str
+
+
+def check_files(
+    corpora: Sequence[CorpusLike],
+    reading: ReadingSettings,
+    partition: Partition | None,
+    saved: PathLike | None,
+    overwrite: bool,
+    several: bool,
+) -> Path | None:
+    """Check the files of a call before its work, and give the one to save a partition in."""
+    texts, own = (
+        [os.fspath(each) for each in given if isinstance(each, str | os.PathLike)]
+        for given in (corpora, [partition])
+    )
+    if (texts + own).count("-") > 1:
+        raise SettingError("corpus", "standard input can be read only once; name a file")
+    if saved is None:
+        return None
+    if several:
+        remedy = f"give one, or add {mention('pool', True)}"
+        raise SettingError("save_partition", f"takes one corpus: {remedy}")
+    return Outputs(input_files(texts, reading) + own, overwrite).claim("save_partition", saved)
 
 
 def read_partition(partition: Partition, settings: TableSettings | None = None) -> list[Assignment]:
@@ -63,20 +89,28 @@ def _read_file(path: PathLike, settings: TableSettings | None) -> Iterator[Assig
         yield Assignment(cells[0], unicodedata.normalize("NFC", cells[1]), sheet.place(row))
 
 
+def _find(assignments: Sequence[Assignment], symbols: Sequence[str]) -> list[int | None]:
+    """The place among `symbols` of each assignment's, as it is spelt or else loosely."""
+    numbers = {
+        spell(symbol): number
+        for spell in (_loosely, printable, str)
+        for number, symbol in enumerate(symbols)
+    }
+    return [numbers.get(each.symbol, numbers.get(_loosely(each.symbol))) for each in assignments]
+
+
+def listed_among(assignments: Sequence[Assignment], symbols: Sequence[str]) -> set[str]:
+    """Those of the symbols that are given a class."""
+    return {symbols[number] for number in _find(assignments, symbols) if number is not None}
+
+
 def apply_partition(
     assignments: Sequence[Assignment], corpus: Corpus
 ) -> tuple[Integers, list[str]]:
     """Each symbol's class number, and the classes' names. Unlisted symbols stay on their own."""
-    numbers = {
-        spelling: number
-        for spell in (_loosely, printable, str)
-        for number, symbol in enumerate(corpus.alphabet)
-        for spelling in [spell(symbol)]
-    }
     given: dict[int, Assignment] = {}
     unknown = []
-    for assignment in assignments:
-        number = numbers.get(assignment.symbol, numbers.get(_loosely(assignment.symbol)))
+    for assignment, number in zip(assignments, _find(assignments, corpus.alphabet), strict=True):
         if number is None:
             unknown.append(assignment)
         elif given.setdefault(number, assignment).name != assignment.name:

@@ -1,13 +1,16 @@
 """Partitions of an alphabet, held as the class number of each symbol, and Ward's dendrogram."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexcli.core.arrays import Floats, Integers
+from lexcli.core.arrays import Booleans, Floats, Integers
+
+FEWEST_SPARSE_SYMBOLS = 512
+SPARSE_SHARE = 1 / 32
 
 
 def renumbered(labels: NDArray[Any]) -> Integers:
@@ -33,6 +36,45 @@ def merged(table: Floats, labels: NDArray[Any]) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
+class Cells:
+    """Some cells of a table of pairs. Few pairs of a large vocabulary occur, so these are few."""
+
+    firsts: Integers
+    seconds: Integers
+    values: Floats
+    """A row for each quantity, with a column for each cell."""
+
+    @classmethod
+    def where(cls, chosen: Booleans, table: Floats) -> Self:
+        places = np.flatnonzero(chosen)
+        return cls(places // len(table), places % len(table), table.take(places)[None])
+
+    def merged(self, labels: NDArray[Any]) -> Self:
+        """The sums by pairs of classes, for the pairs in which the first quantity's is not 0."""
+        classes = int(labels.max()) + 1
+        codes = labels.astype(np.int64)[self.firsts] * classes + labels[self.seconds]
+        if classes**2 <= 8 * len(codes):
+            sums = np.array([np.bincount(codes, values) for values in self.values])
+            kept = np.flatnonzero(sums[0])
+            sums = sums[:, kept]
+        else:
+            kept, places = np.unique(codes, return_inverse=True)
+            sums = np.array([np.bincount(places, values) for values in self.values])
+        return type(self)(kept // classes, kept % classes, sums.astype(np.float64, copy=False))
+
+
+def seen_pairs(probabilities: Floats) -> tuple[float, Cells]:
+    """The least probability, which every unseen pair has, and the cells that exceed it.
+
+    Their two quantities are that excess, and the bits of energy that they save.
+    """
+    least = float(probabilities.min())
+    seen = Cells.where(probabilities > least, probabilities)
+    values = np.vstack([seen.values - least, np.log2(seen.values / least)])
+    return least, replace(seen, values=values)
+
+
+@dataclass(frozen=True, eq=False)
 class Dendrogram:
     """An order in which to merge symbols, as a SciPy linkage matrix.
 
@@ -43,19 +85,46 @@ class Dendrogram:
     linkage: Floats
 
     @classmethod
-    def of(cls, energies: Floats) -> Self:
+    def of(cls, probabilities: Floats) -> Self:
         """Cluster the symbols by their row and column of energies, with Ward's linkage."""
+        if len(probabilities) >= FEWEST_SPARSE_SYMBOLS:
+            return cls._of_products(_sparse_products(probabilities))
+        energies = -np.log2(probabilities)
+        profiles = np.hstack([energies, energies.T])
+        profiles -= profiles.mean(axis=0)
+        return cls._of_products(profiles @ profiles.T)
+
+    @classmethod
+    def of_couplings(cls, counts: Floats) -> Self:
+        """Cluster the symbols by the direction of their row and column of couplings.
+
+        Plain couplings would still part frequent from rare, since smoothing makes rare symbols
+        attract one another. Here a pair with little evidence is neutral, each neighbour weighs as
+        much as it is frequent, and every symbol's profile has a length of 1.
+        """
+        firsts, seconds = counts.sum(axis=1), counts.sum(axis=0)
+        couplings = np.log2((np.outer(firsts, seconds / counts.sum()) + 1) / (counts + 1))
+        profiles = np.hstack([couplings * np.sqrt(seconds), couplings.T * np.sqrt(firsts)])
+        profiles /= np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1e-9)
+        return cls._of_products(profiles @ profiles.T)
+
+    @classmethod
+    def _of_products(cls, products: Floats) -> Self:
+        """Ward's linkage from the profiles' inner products, which it overwrites.
+
+        One matrix product is many times faster than SciPy's distances on a large vocabulary.
+        """
         from scipy.cluster.hierarchy import linkage
         from scipy.spatial.distance import squareform
 
-        profiles = np.hstack([energies, energies.T])
-        profiles -= profiles.mean(axis=0)
-        # One matrix product is many times faster than SciPy's distances on a large vocabulary.
-        products = profiles @ profiles.T
-        lengths = products.diagonal()
-        squares = squareform(lengths[:, None] + lengths - 2 * products, checks=False)
+        halves = products.diagonal() / 2
+        products -= halves
+        products -= halves[:, None]
+        squares = squareform(products, checks=False)
+        squares *= -2
         # Rounding keeps the last bits, which vary between machines, from breaking ties.
-        return cls(linkage(np.sqrt(np.maximum(squares.round(7), 0)), "ward"))
+        np.maximum(squares.round(7, out=squares), 0, out=squares)
+        return cls(linkage(np.sqrt(squares, out=squares), "ward"))
 
     @property
     def size(self) -> int:
@@ -86,9 +155,40 @@ class Dendrogram:
         """The partition with this many classes."""
         return np.array(self.levels[self.size - classes], np.int64)
 
+    def top(self, classes: int) -> Self:
+        """The last merges alone, whose leaves are the classes of `level(classes)`."""
+        merges = self.linkage[self.size - classes :].copy()
+        nodes, new = merges[:, :2].astype(int), 2 * self.size - classes
+        firsts = np.append(np.arange(self.size), self.joins[:, 0])[nodes]
+        merges[:, :2] = np.where(nodes < new, self.level(classes)[firsts], nodes - new + classes)
+        sizes = [1] * classes
+        for left, right in merges[:, :2].astype(int).tolist():
+            sizes.append(sizes[left] + sizes[right])
+        merges[:, 3] = sizes[classes:]
+        return type(self)(merges)
+
     @cached_property
     def leaves(self) -> list[int]:
         """The symbols in an order in which no branches cross."""
         from scipy.cluster.hierarchy import leaves_list
 
         return [int(leaf) for leaf in leaves_list(self.linkage)]
+
+
+def _sparse_products(probabilities: Floats) -> Floats:
+    """The inner products of the symbols' savings, which set them as far apart as energies do.
+
+    They are mostly zero, but for a few common neighbours.
+    """
+    from scipy.sparse import csc_array
+
+    size, (_, seen) = len(probabilities), seen_pairs(probabilities)
+    places = np.append(seen.firsts, seen.seconds), np.append(seen.seconds, seen.firsts + size)
+    profiles = csc_array((np.tile(seen.values[1], 2), places), (size, 2 * size))
+    common = np.diff(profiles.indptr) > SPARSE_SHARE * size
+    dense, sparse = profiles[:, common].toarray(), profiles[:, ~common]
+    dense -= dense.mean(axis=0)
+    products: Floats = dense @ dense.T
+    rest = (sparse @ sparse.T).tocoo()
+    products.ravel()[rest.col.astype(np.int64) * size + rest.row] += rest.data
+    return products

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from lexcli.core.errors import SettingError
-from lexcli.core.settings import Number, Settings, choice, integer, real
+from lexcli.core.settings import Number, Settings, choice, integer, parameters, real
+from lexcli.core.wording import mention
 
 MOST_CLASSES = 10**4
 
@@ -25,6 +26,13 @@ CLASSES = Number(
     whole=True,
     symbol="K",
 )
+
+
+def refuse_changed(settings: Settings, reason: str, *names: str) -> None:
+    """Refuse the first of these settings that is not at its default."""
+    for name in names:
+        if getattr(settings, name) != parameters(type(settings))[name].default:
+            raise SettingError(name, f"{reason}; leave it out")
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,24 @@ class FitSettings(Settings):
         least=1e-9,
         most=1000,
     )
+    cluster_on: str = choice(
+        "energies",
+        "What the dendrogram compares: each symbol's energies, as in the paper, which mostly parts "
+        "frequent from rare; or its couplings, which tell how it combines.",
+        "energies",
+        "couplings",
+    )
+
+    def unused(self) -> dict[str, str]:
+        """The settings that the others leave without effect, each with the reason."""
+        if self.moves == "flip":
+            return {"smoothing": f"is not used by flip moves, which take {mention('penalty')}"}
+        return {"penalty": "is not used by swap moves on pairs, whose fit is exact"}
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, reason in self.unused().items():
+            refuse_changed(self, reason, name)
 
 
 @dataclass(frozen=True)
@@ -57,6 +83,9 @@ class GrammarSettings(FitSettings):
     window: int = integer(
         2, "Symbols in a window. Every two positions in it are coupled.", least=2, most=5
     )
+
+    def unused(self) -> dict[str, str]:
+        return {} if self.moves == "swap" and self.window > 2 else super().unused()
 
     def __post_init__(self) -> None:
         super().__post_init__()

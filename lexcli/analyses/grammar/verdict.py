@@ -1,9 +1,15 @@
 """What a grammar shows, in plain sentences."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from lexcli.analyses.grammar.grammar import Grammar
 from lexcli.tables.table import Row
+
+if TYPE_CHECKING:
+    from lexcli.analyses.grammar.fitted import Grammar
 
 LEAST_GAIN = 0.005
 """Held-out bits per symbol below which two models count as level."""
@@ -70,7 +76,16 @@ def describe_fit(grammar: Grammar) -> list[str]:
         f"Neighbours share {fit['information']:.3f} bits.",
         f"The fit by {fit['moves']} moves {solver}; {divergence}.",
         _describe_held_out(fit),
+        *([_describe_scored(fit)] if "scored" in fit else []),
     ]
+
+
+def _describe_scored(fit: Row) -> str:
+    bits, unknown = fit["scored_bits"], fit["scored_unknown"]
+    cost = "has nothing to score" if bits is None else f"costs {bits:.3f} bits per symbol"
+    if not unknown:
+        return f"{fit['scored']} {cost}."
+    return f"{fit['scored']} {cost}; {100 * unknown:.3g}% of its symbols are not the grammar's."
 
 
 def _describe_held_out(fit: Row) -> str:

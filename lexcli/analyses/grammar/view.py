@@ -1,34 +1,55 @@
 """The charts of a grammar: its couplings, its spin glass and its dendrogram."""
 
+from __future__ import annotations
+
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexcli.analyses.grammar.grammar import Grammar
 from lexcli.analyses.grammar.partition_files import class_names
 from lexcli.analyses.grammar.verdict import describe_fit, strongest
-from lexcli.charts.model import GUIDE, Axis, Chart, Heatmap, Line, Plot
+from lexcli.charts.model import Axis, Chart, Heatmap, Line, Panels, Plot, Rules, Tree
 from lexcli.charts.view import View
+from lexcli.core.arrays import Integers
 from lexcli.tables.table import Table
 
-MOST_LEAVES = 40
+if TYPE_CHECKING:
+    from lexcli.analyses.grammar.fitted import Grammar
+
+MOST_NAMES = 40
 LONGEST_NAME = 16
 MOST_LISTED = 40
+MOST_PANELS = 8
+MOST_DESCRIBED = 3
+"""More corpora than this are told in one table, not in sentences."""
+_SIGNS = "negative attracts, positive repels"
 
 
 def coupling_heatmap(
-    grammar: Grammar, cursor: tuple[int, int] | None = None, positions: tuple[int, int] = (1, 2)
+    grammar: Grammar,
+    cursor: tuple[int, int] | None = None,
+    positions: tuple[int, int] = (1, 2),
+    shown: Integers | None = None,
 ) -> Heatmap:
-    """The paper's Figure 2b. Rows, columns and `cursor` follow `grammar.names`.
+    """The paper's Figure 2b. Rows, columns and `cursor` follow `grammar.names`, or those `shown`.
 
     Smoothing alone makes two rare classes seem to attract, so such a pair is blank if never seen.
     """
-    pairs, names = grammar.pairs[positions], list(map(_shortened, grammar.names))
-    where = " at positions {} and {}".format(*positions) if grammar.model.width > 2 else ""
+    pairs = grammar.pairs[positions]
+    values = np.where((pairs.count == 0) & (pairs.coupling < 0), np.nan, pairs.coupling)
+    names = list(map(_shortened, grammar.names))
+    title = "Couplings"
+    if shown is not None:
+        title += f" of the {len(shown)} commonest classes" if len(shown) < len(names) else ""
+        values, names = values[np.ix_(shown, shown)], [names[place] for place in shown]
+    if grammar.model.width > 2:
+        title += " at positions {} and {}".format(*positions)
     return Heatmap(
-        f"Couplings{where}: negative attracts, positive repels",
-        np.where((pairs.count == 0) & (pairs.coupling < 0), np.nan, pairs.coupling),
+        f"{title}: {_SIGNS}",
+        values,
         names,
         names,
         row_label="first",
@@ -36,6 +57,7 @@ def coupling_heatmap(
         value_label="bits",
         diverging=True,
         cursor=cursor,
+        missing="too rare to tell",
     )
 
 
@@ -46,7 +68,7 @@ def spin_heatmap(grammar: Grammar) -> Heatmap:
     return Heatmap(title, grammar.spin_matrix, names, names, value_label="nats", diverging=True)
 
 
-def dendrogram_plot(grammar: Grammar, most_leaves: int = MOST_LEAVES) -> Plot:
+def dendrogram_plot(grammar: Grammar, most_leaves: int = MOST_NAMES) -> Plot:
     """The paper's Figure 3a, with a line where it is cut. A long tree shows only its top."""
     hierarchy = grammar.hierarchy
     tree, size = hierarchy.dendrogram, hierarchy.dendrogram.size
@@ -66,16 +88,16 @@ def dendrogram_plot(grammar: Grammar, most_leaves: int = MOST_LEAVES) -> Plot:
         upper, lower = tips[kept], tips.pop(absorbed)
         path += [upper, (height, upper[1]), (height, lower[1]), lower, (np.nan, np.nan)]
         tips[kept] = height, (upper[1] + lower[1]) / 2
-    layers = [Line(*np.transpose(path))]
+    layers: list[Line | Rules] = [Line(*np.transpose(path))]
 
     classes, limits = len(grammar.names), (-0.5, shown - 0.5)
-    if classes < shown and np.array_equal(grammar.labels, tree.level(classes)):
+    if classes < shown and _is_level(grammar):
         cut = np.append(heights, 1.05 * heights[-1])[size - classes - 1 : size - classes + 1].mean()
-        layers.append(Line([cut, cut], limits, f"cut into {classes}", GUIDE))
+        layers.append(Rules(x=[cut], label=f"cut into {classes}"))
     title = "Dendrogram" if shown == size else f"Dendrogram: the top {shown} of {size:,} levels"
     return Plot(
         title,
-        Axis("Ward distance, bits", limits=(0, 1.1 * heights[-1] or 1)),
+        Axis(_height_label(grammar), limits=(0, 1.1 * heights[-1] or 1)),
         Axis("", limits=limits, ticks=ticks),
         layers,
         rows=shown,
@@ -86,42 +108,113 @@ def _shortened(name: str) -> str:
     return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
 
-def grammar_view(
-    grammars: Sequence[Grammar],
-    spins: bool = False,
-    listed: Table | None = None,
-    charted: bool = True,
-) -> View:
-    """The charts and findings of each grammar, with the first `listed` rows, such as sentences."""
-    charts: list[Chart] = []
-    sentences: list[str] = []
-    tables = {}
-    if listed is not None:
-        repeated = {"seed", "scored", *(["corpus"] if len(grammars) == 1 else [])}
-        columns = listed[:MOST_LISTED].columns
-        tables[""] = Table({name: columns[name] for name in columns if name not in repeated})
-        if len(listed) > MOST_LISTED:
-            sentences.append(
-                f"… and {len(listed) - MOST_LISTED:,} more; --format csv gives them all."
-            )
-        sentences += [f"The seed is {seed}." for seed in columns.get("seed", [])[:1]]
-    for grammar in grammars:
-        sentences += [""] * bool(sentences)
-        if charted:
-            charts += _charts(grammar, spins, named=len(grammars) > 1)
-            for title, pairs in zip(("attractions", "repulsions"), strongest(grammar), strict=True):
-                heading = f"Strongest {title}:" if pairs else f"No {title} stand out from chance."
-                sentences += [heading, *(f"  {pair}" for pair in pairs)]
-        sentences += describe_fit(grammar)
+def _height_label(grammar: Grammar) -> str:
+    by_energies = grammar.hierarchy.settings.cluster_on == "energies"
+    return "Ward distance, bits" if by_energies else "Ward distance of couplings"
+
+
+def _is_level(grammar: Grammar) -> bool:
+    """Whether its classes are a cut of the dendrogram, as the user's own may not be."""
+    hierarchy, classes = grammar.hierarchy, len(grammar.names)
+    return hierarchy.has_dendrogram and np.array_equal(grammar.labels, hierarchy.level(classes))
+
+
+def grammar_view(grammars: Sequence[Grammar], charted: bool = True) -> View:
+    """The charts and findings of each grammar, with the first rows of a listing of sentences."""
     summary = Table.join(grammar.summary for grammar in grammars)
+    kind = grammars[0].listing.kind if grammars[0].listing else ""
+    tables: dict[str, Table] = {}
+    sentences: list[str] = []
+    if kind in ("generate", "score"):
+        listed = Table.join(grammar.rows[:MOST_LISTED] for grammar in grammars)[:MOST_LISTED]
+        repeated = {"seed", "scored", *(["corpus"] if len(grammars) == 1 else [])}
+        tables[""] = Table({n: cells for n, cells in listed.columns.items() if n not in repeated})
+        if more := sum(len(grammar.rows) for grammar in grammars) - len(listed):
+            sentences.append(f"… and {more:,} more, which the results as CSV have.")
+    if len(grammars) > MOST_DESCRIBED:
+        shown = "corpus classes pairs information kl held_out_bits scored_bits scored_unknown"
+        columns = summary.columns
+        tables["The fits"] = Table({n: columns[n] for n in shown.split() if n in columns})
+    else:
+        for grammar in grammars:
+            sentences += [""] if sentences else []
+            sentences += describe_fit(grammar) + ([] if "" in tables else _strongest(grammar))
+    if grammars[0].seed is not None:
+        sentences.append(f"The seed is {grammars[0].seed}.")
+    charts = _charts(grammars, kind == "spins") if charted else []
     return View(charts=charts, tables=tables, sentences=sentences, summary=summary)
 
 
-def _charts(grammar: Grammar, spins: bool, named: bool) -> list[Chart]:
-    charts: list[Chart] = [spin_heatmap(grammar) if spins else coupling_heatmap(grammar)]
-    if grammar.model.width > 2:
-        charts.append(coupling_heatmap(grammar, positions=(1, grammar.model.width)))
-    charts.append(dendrogram_plot(grammar))
-    if named:
-        return [replace(chart, title=f"{grammar.corpus.name}. {chart.title}") for chart in charts]
-    return charts
+def _strongest(grammar: Grammar) -> list[str]:
+    lines = []
+    for title, pairs in zip(("attractions", "repulsions"), strongest(grammar), strict=True):
+        lines.append(f"Strongest {title}:" if pairs else f"No {title} stand out from chance.")
+        lines += [f"  {pair}" for pair in pairs]
+    return lines
+
+
+def _charts(grammars: Sequence[Grammar], spins: bool) -> list[Chart]:
+    first = grammars[0]
+    spans = dict.fromkeys([(1, 2), (1, first.model.width)])
+    if len(grammars) == 1:
+        use = first.pairs[1, 2].count.sum(axis=1)
+        shown = np.sort(np.argsort(-use, kind="stable")[:MOST_NAMES])
+        maps = [coupling_heatmap(first, None, positions, shown) for positions in spans]
+        trees = [dendrogram_plot(first)] if first.hierarchy.has_dendrogram else []
+        return [*([spin_heatmap(first)] if spins else maps), *trees]
+    if spins:
+        return [_side_by_side(grammars, [spin_heatmap(grammar) for grammar in grammars])]
+    if len(grammars) > MOST_PANELS or max(len(each.names) for each in grammars) > MOST_NAMES:
+        return [_overview(grammars)]
+    return [
+        _side_by_side(grammars, [_with_tree(grammar, positions) for grammar in grammars])
+        for positions in spans
+    ]
+
+
+def _with_tree(grammar: Grammar, positions: tuple[int, int]) -> Heatmap:
+    """The couplings, in the order of the dendrogram that stands beside them."""
+    if len(grammar.names) < 2 or not _is_level(grammar):
+        return coupling_heatmap(grammar, None, positions)
+    top = grammar.hierarchy.dendrogram.top(len(grammar.names))
+    heatmap = coupling_heatmap(grammar, None, positions, np.array(top.leaves))
+    return replace(heatmap, tree=Tree(top.linkage, top.leaves))
+
+
+def _side_by_side(grammars: Sequence[Grammar], maps: Sequence[Heatmap]) -> Panels:
+    named = zip(maps, grammars, strict=True)
+    return Panels(maps[0].title, [replace(each, title=of.corpus.name) for each, of in named])
+
+
+def _overview(grammars: Sequence[Grammar]) -> Heatmap:
+    """A row for each corpus, with the couplings, as counted, of the pairs most common in all."""
+    shares: Counter[tuple[str, str]] = Counter()
+    for grammar in grammars:
+        counts, alphabet = grammar.hierarchy.counts, grammar.corpus.alphabet
+        seen = np.flatnonzero(counts)
+        for cell in seen[np.argsort(-counts.take(seen))[: 10 * MOST_NAMES]].tolist():
+            first, second = divmod(cell, len(counts))
+            shares[alphabet[first], alphabet[second]] += counts[first, second] / len(
+                grammar.corpus.series
+            )
+    pairs = [pair for pair, _ in shares.most_common(MOST_NAMES)]
+    values = np.full((len(grammars), len(pairs)), np.nan)
+    for row, grammar in zip(values, grammars, strict=True):
+        counts = grammar.hierarchy.counts
+        firsts, seconds = counts.sum(axis=1), counts.sum(axis=0) / counts.sum()
+        codes = {symbol: code for code, symbol in enumerate(grammar.corpus.alphabet)}
+        for column, pair in enumerate(pairs):
+            if all(symbol in codes for symbol in pair):
+                first, second = (codes[symbol] for symbol in pair)
+                if counts[first, second]:
+                    row[column] = np.log2(firsts[first] * seconds[second] / counts[first, second])
+    order = np.argsort(np.nanmean(values, axis=0))
+    return Heatmap(
+        f"Couplings of the {len(pairs)} commonest pairs of symbols: {_SIGNS}",
+        values[:, order],
+        [grammar.corpus.name for grammar in grammars],
+        [" → ".join(map(_shortened, pairs[column])) for column in order],
+        value_label="bits",
+        diverging=True,
+        missing="never seen",
+    )

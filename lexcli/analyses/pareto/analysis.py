@@ -1,33 +1,42 @@
 """Everything that `pareto` finds for one corpus."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from lexcli.analyses.grammar.grammar import Grammar
+from lexcli.analyses.grammar.fitted import Grammar
 from lexcli.analyses.grammar.hierarchy import Hierarchy
 from lexcli.analyses.grammar.maxent.counts import mutual_information
-from lexcli.analyses.grammar.partition_files import Assignment, apply_partition, groups_of
-from lexcli.analyses.grammar.settings import CLASSES
+from lexcli.analyses.grammar.partition_files import groups_of
 from lexcli.analyses.pareto.controls import Controls, run_controls
 from lexcli.analyses.pareto.front import (
     Front,
     dendrogram_front,
-    place,
+    measured_front,
     searched_front,
     with_features,
 )
 from lexcli.analyses.pareto.search import bottleneck
-from lexcli.analyses.pareto.search.archive import Labels
-from lexcli.analyses.pareto.search.fronts import Points, bend, boltzmann_bound, quality
-from lexcli.analyses.pareto.settings import BETA, ENERGY, FrontSettings
-from lexcli.core.errors import SettingError
-from lexcli.core.progress import Progress, unwatched
+from lexcli.analyses.pareto.search.points import Points
+from lexcli.analyses.pareto.settings import FrontSettings, Pick
+from lexcli.analyses.pareto.shape import bend, boltzmann_bound, quality
+from lexcli.core.arrays import Integers
+from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.corpus.series import Corpus
 from lexcli.tables.table import Row, Table
+
+
+class Picked(NamedTuple):
+    """One grammar of a front."""
+
+    front: Front
+    place: int
+
+    @property
+    def labels(self) -> Integers:
+        return np.array(self.front.labels[self.place], np.int64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,11 +44,14 @@ class Analysis:
     hierarchy: Hierarchy
     settings: FrontSettings
     seed: int
+    levels: Front
+    """The dendrogram's, whatever the method: a search starts from them."""
     fronts: dict[str, Front]
     """By method: "dendrogram", "search", or both."""
     own: Front | None
     """The user's own partition, as a front of one grammar."""
     controls: Controls | None
+    picked: Picked | None = None
 
     @classmethod
     def run(
@@ -47,26 +59,28 @@ class Analysis:
         hierarchy: Hierarchy,
         settings: FrontSettings,
         seed: int,
-        partition: Sequence[Assignment] | None = None,
-        classes: int | None = None,
+        partition: Integers | None,
+        pick: Pick,
         progress: Progress = unwatched,
     ) -> Self:
-        own = None
+        objectives, own = settings.objectives, None
         if partition is not None:
-            labels = apply_partition(partition, hierarchy.corpus)[0].astype(np.int16)[None]
-            own = _measure("partition", labels, hierarchy, settings, progress)
-        if settings.objectives == "energy":
-            fronts = _energy_fronts(hierarchy, settings, seed, progress)
-        else:
-            wanted = [classes, None if own is None else int(own.classes[0])]
-            levels = bottleneck.levels_to_search(hierarchy.text.size, filter(None, wanted))
-            fronts = _information_fronts(hierarchy, settings, levels, seed, progress)
+            labels = partition.astype(np.int16)[None]
+            own = measured_front("partition", objectives, labels, hierarchy, progress)
+        levels = dendrogram_front(hierarchy, objectives, progress)
+        fronts = {} if settings.method == "search" else {"dendrogram": levels}
+        if settings.method != "dendrogram":
+            wanted = [*filter(None, [pick.classes]), *(own.classes.tolist() if own else [])]
+            fronts["search"] = _search(hierarchy, settings, levels, wanted, seed, progress)
+        if objectives == "energy":
+            fronts = {m: with_features(f, hierarchy, seed, progress) for m, f in fronts.items()}
         controls = None
         if settings.shuffles:
             reusable = "search" in fronts and settings.moves == "swap"
             searched = fronts["search"].points if reusable else None
             controls = run_controls(hierarchy, settings, searched, seed, progress)
-        return cls(hierarchy, settings, seed, fronts, own, controls)
+        found = cls(hierarchy, settings, seed, levels, fronts, own, controls)
+        return replace(found, picked=found.find(pick)) if pick else found
 
     @property
     def corpus(self) -> Corpus:
@@ -80,34 +94,43 @@ class Analysis:
     @cached_property
     def bound(self) -> Points:
         """The Boltzmann curve, from the finest grammar to the coarsest."""
-        return boltzmann_bound(np.exp2(-self.hierarchy.finest.tables[0]))
+        return boltzmann_bound(self.hierarchy.probabilities)
 
-    def pick(
+    def find(self, pick: Pick) -> Picked:
+        """The grammar on the front with these classes, this β̂ or this energy."""
+        front = self.front
+        if pick.beta is not None:
+            return Picked(front, front.at_beta(pick.beta))
+        if pick.energy is not None:
+            return Picked(front, front.at_energy(pick.energy))
+        classes = self.hierarchy.check_classes(pick.classes)
+        if (place := front.with_classes(classes)) is not None:
+            return Picked(front, place)
+        # Only the finished search shows this, and the dendrogram has every number of classes.
+        nearest = front.classes[np.abs(front.classes - classes).argmin()]
+        notes.warning(
+            f"No grammar on the searched front of {self.corpus.name} has {classes:,} classes (the "
+            f"nearest has {nearest:,}), so the dendrogram's is picked."
+        )
+        return Picked(self.levels, len(self.levels) - classes)
+
+    def grammar(
         self, *, classes: int | None = None, beta: float | None = None, energy: float | None = None
-    ) -> int:
-        """The index in `front` of the grammar with these classes, this β̂ or this energy."""
-        classes, beta, energy = CLASSES.check(classes), BETA.check(beta), ENERGY.check(energy)
-        if [classes, beta, energy].count(None) != 2:
-            raise SettingError(
-                "classes", "or beta or energy picks a grammar; give one of the three"
-            )
-        if classes is not None:
-            return self.front.with_classes(classes)
-        if beta is not None:
-            return self.front.at_beta(beta)
-        assert energy is not None
-        return self.front.at_energy(energy)
-
-    def grammar(self, index: int | None = None, method: str | None = None, **pick: Any) -> Grammar:
-        """The grammar at an index of a front, or the one that `pick` finds from the keywords."""
-        front = self.fronts[method] if method and index is not None else self.front
-        labels = front.labels[self.pick(**pick) if index is None else index]
-        return Grammar.fit(self.hierarchy, labels.astype(np.int64))
+    ) -> Grammar:
+        """The grammar with these classes, this β̂ or this energy; by default, the one picked."""
+        pick, picked = Pick.of(self.settings.objectives, classes, beta, energy), self.picked
+        if pick or picked is None:
+            pick.require("grammar")
+            picked = self.find(pick)
+        return Grammar.fit(self.hierarchy, picked.labels)
 
     @cached_property
     def rows(self) -> Table:
         """A row for each grammar of each method, and for the user's own partition."""
-        return Table.join(map(self._rows, filter(None, [*self.fronts.values(), self.own])))
+        fronts = self.fronts
+        if self.picked and self.picked.front.method not in fronts:
+            fronts = {"dendrogram": self.levels} | fronts
+        return Table.join(map(self._rows, filter(None, [*fronts.values(), self.own])))
 
     def _rows(self, front: Front) -> Table:
         betas = np.where(np.isnan(front.betas), np.array(None), front.betas)
@@ -120,20 +143,20 @@ class Analysis:
             "pareto": front.optimal.tolist(),
             "beta_low": betas[:, 0].tolist(),
             "beta_high": betas[:, 1].tolist(),
+            "information": front.information.tolist(),
+            "picked": [False] * len(front),
         }
-        if front.information is not None:
-            columns["information"] = front.information.tolist()
+        if self.picked and self.picked.front.method == front.method:
+            columns["picked"][self.picked.place] = True
         columns |= {name: [value] * len(front) for name, value in self._settings_used.items()}
         columns["partition"] = [groups_of(labels, self.corpus.alphabet) for labels in front.labels]
         return Table(columns)
 
     @property
     def _settings_used(self) -> Row:
-        fitter = self.hierarchy.fitter
-        used = self.hierarchy.reading.columns() | self.settings.columns()
+        used = self.hierarchy.settings_used | {"seed": self.seed}
         del used["method"]  # Each row names its own.
-        resolved = {"smoothing": fitter.smoothing, "penalty": fitter.penalty, "seed": self.seed}
-        return used | {"symbols": self.corpus.symbols} | resolved
+        return used
 
     @cached_property
     def transitions(self) -> Table:
@@ -159,7 +182,7 @@ class Analysis:
     @cached_property
     def summary(self) -> Row:
         """The measures of the fronts and the outcome of the controls; None where not computed."""
-        controls, counts = self.controls, self.hierarchy.counts
+        controls, counts, picked = self.controls, self.hierarchy.counts, self.picked
         straightness = controls.straightness if controls else None
         row: Row = {
             "corpus": self.corpus.name,
@@ -180,6 +203,8 @@ class Analysis:
             "p_straight_shuffled": straightness and straightness.p_shuffled,
             "p_straight_markov": straightness and straightness.p_markov,
             "partition_distance": self.own and self.front.shortfall(self.own),
+            "picked_classes": picked and int(picked.front.classes[picked.place]),
+            "picked_information": picked and float(picked.front.information[picked.place]),
             **self._settings_used,
         }
 
@@ -187,37 +212,20 @@ class Analysis:
         return f"<Analysis of {self.corpus.name}: {', '.join(self.fronts)}>"
 
 
-def _energy_fronts(
-    hierarchy: Hierarchy, settings: FrontSettings, seed: int, progress: Progress
-) -> dict[str, Front]:
-    dendrogram = dendrogram_front(hierarchy, progress)
-    fronts = [] if settings.method == "search" else [dendrogram]
-    if settings.method != "dendrogram":
-        fronts.append(searched_front(hierarchy, dendrogram, seed, settings.effort, progress))
-    return {front.method: with_features(front, hierarchy, seed, progress) for front in fronts}
-
-
-def _information_fronts(
-    hierarchy: Hierarchy, settings: FrontSettings, levels: list[int], seed: int, progress: Progress
-) -> dict[str, Front]:
-    fronts = {}
-    if settings.method != "search":
-        kept = bottleneck.kept_by_levels(hierarchy.counts, hierarchy.dendrogram)
-        fronts["dendrogram"] = replace(dendrogram_front(hierarchy, progress), information=kept)
-    if settings.method != "dendrogram":
-        counts, dendrogram, jobs = hierarchy.counts, hierarchy.dendrogram, hierarchy.jobs
-        labels = bottleneck.search_classes(
-            counts, dendrogram, levels, seed, settings.effort, jobs, progress
-        )
-        fronts["search"] = _measure("search", labels, hierarchy, settings, progress)
-    return fronts
-
-
-def _measure(
-    method: str, labels: Labels, hierarchy: Hierarchy, settings: FrontSettings, progress: Progress
+def _search(
+    hierarchy: Hierarchy,
+    settings: FrontSettings,
+    levels: Front,
+    wanted: list[int],
+    seed: int,
+    progress: Progress,
 ) -> Front:
-    front = Front(method, labels, place(hierarchy.fitter, hierarchy.counts, labels, progress))
+    """The searched front. For information, it has a grammar at each `wanted` number of classes."""
     if settings.objectives == "energy":
-        return front
-    kept = [bottleneck.kept_information(hierarchy.counts, partition) for partition in labels]
-    return replace(front, information=np.array(kept))
+        return searched_front(hierarchy, levels, seed, settings.effort, progress)
+    sizes = bottleneck.levels_to_search(len(levels), wanted)
+    counts, dendrogram, jobs = hierarchy.counts, hierarchy.dendrogram, hierarchy.jobs
+    labels = bottleneck.search_classes(
+        counts, dendrogram, sizes, seed, settings.effort, jobs, progress
+    )
+    return measured_front("search", "information", labels, hierarchy, progress)

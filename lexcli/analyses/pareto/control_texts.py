@@ -78,9 +78,10 @@ def markov_counts(counts: Floats, seed: int) -> Floats:
     present = np.flatnonzero(frequencies)
     affinities = random.standard_exponential((len(present), len(present)))
     chain = balanced(affinities, frequencies[present], frequencies[present])
-    drawn = np.zeros_like(counts)
-    pairs = random.multinomial(int(counts.sum()), (chain / chain.sum()).ravel())
-    drawn[np.ix_(present, present)] = pairs.reshape(chain.shape)
+    chain /= chain.sum()
+    pairs = random.multinomial(int(counts.sum()), chain.ravel())
+    drawn, cells = np.zeros(counts.shape), np.flatnonzero(pairs > 0)
+    drawn[present[cells // len(present)], present[cells % len(present)]] = pairs[cells]
     return drawn
 
 

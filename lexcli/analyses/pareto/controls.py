@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexcli.analyses.grammar.hierarchy import Hierarchy
-from lexcli.analyses.grammar.maxent.blas import single_threaded
 from lexcli.analyses.grammar.maxent.counts import mutual_information, smoothed
 from lexcli.analyses.grammar.partitions import Dendrogram
 from lexcli.analyses.pareto.control_texts import Shuffler, markov_counts, p_value
-from lexcli.analyses.pareto.search.fronts import Points, bend, place_levels, place_merged
-from lexcli.analyses.pareto.search.search import search_front
+from lexcli.analyses.pareto.search.points import Points, place_levels, place_merged
+from lexcli.analyses.pareto.search.walkers import search_front
 from lexcli.analyses.pareto.settings import FrontSettings
+from lexcli.analyses.pareto.shape import bend
 from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads, resolve_jobs
+from lexcli.simd.threads import single_threaded
 
 MOST_CELLS_AT_ONCE = 2**24
 """Each control holds about 100 bytes for every pair of symbols, so many cores could fill memory."""
@@ -65,7 +66,7 @@ def run_controls(
     seed: int,
     progress: Progress = unwatched,
 ) -> Controls:
-    """Treat the corpus and every control alike: the same smoothing, swap moves and effort.
+    """Treat the corpus and every control alike: the same smoothing, clustering, swaps and effort.
 
     `searched` is the corpus's own searched front under swap moves, if that is at hand.
     """
@@ -74,7 +75,10 @@ def run_controls(
 
     def front(counts: Floats, seed: int, check: Progress) -> Points:
         probabilities = smoothed(counts, smoothing)
-        dendrogram = Dendrogram.of(-np.log2(probabilities))
+        if settings.cluster_on == "couplings":
+            dendrogram = Dendrogram.of_couplings(counts)
+        else:
+            dendrogram = Dendrogram.of(probabilities)
         if settings.controls == "dendrogram":
             return place_levels(probabilities, dendrogram)
         labels = search_front(probabilities, dendrogram, seed, settings.effort, 1, check)

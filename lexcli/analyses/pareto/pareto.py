@@ -4,29 +4,35 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from lexcli.analyses.grammar.grammar import Grammar
-from lexcli.analyses.grammar.hierarchy import Hierarchy, Source, gather_corpora, split_settings
-from lexcli.analyses.grammar.partition_files import Partition, read_partition
-from lexcli.analyses.grammar.settings import CLASSES
+from lexcli.analyses.grammar.corpora import read_for_fitting
+from lexcli.analyses.grammar.fitted import Grammar
+from lexcli.analyses.grammar.hierarchy import Hierarchy, split_settings
+from lexcli.analyses.grammar.partition_files import (
+    Partition,
+    apply_partition,
+    check_files,
+    read_partition,
+)
 from lexcli.analyses.pareto.analysis import Analysis
-from lexcli.analyses.pareto.settings import FrontSettings
+from lexcli.analyses.pareto.settings import FrontSettings, Pick
 from lexcli.analyses.pareto.verdict import verdict
+from lexcli.analyses.pareto.view import pareto_view
+from lexcli.charts.result import Result
+from lexcli.charts.view import View
 from lexcli.core.errors import SettingError
-from lexcli.core.progress import Progress, unwatched
+from lexcli.core.files import PathLike
+from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
+from lexcli.core.workers import resolve_jobs
+from lexcli.corpus.sources import CorpusLike, Labels
 from lexcli.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pareto:
+class Pareto(Result):
     """An analysis of each corpus, all with one share of smoothing."""
 
     analyses: list[Analysis]
-
-    @property
-    def normalised(self) -> bool:
-        """Whether the alphabets differ, so that only normalised axes can be compared."""
-        return len({frozenset(analysis.corpus.alphabet) for analysis in self.analyses}) > 1
 
     @cached_property
     def rows(self) -> Table:
@@ -55,20 +61,25 @@ class Pareto:
     def grammar(
         self, *, classes: int | None = None, beta: float | None = None, energy: float | None = None
     ) -> Grammar:
-        """The grammar on the front with these classes, this β̂ or this energy."""
+        """The grammar with these classes, this β̂ or this energy; by default, the one picked."""
         if len(self.analyses) > 1:
             raise SettingError("corpus", "must be one to pick a grammar; use `analyses[i].grammar`")
         return self.analyses[0].grammar(classes=classes, beta=beta, energy=energy)
 
-    def __repr__(self) -> str:
-        return f"<Pareto fronts of {', '.join(each.corpus.name for each in self.analyses)}>"
+    def view(self) -> View:
+        return pareto_view(self.analyses, self.summary)
 
 
 def pareto(
-    *corpora: Source,
-    partition: Partition | None = None,
+    *corpora: CorpusLike,
     classes: int | None = None,
+    beta: float | None = None,
+    energy: float | None = None,
+    partition: Partition | None = None,
+    save_partition: PathLike | None = None,
+    overwrite: bool = False,
     pool: bool = False,
+    label: Labels = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress = unwatched,
@@ -76,21 +87,39 @@ def pareto(
 ) -> Pareto:
     """Find the Pareto-optimal grammars of each corpus, or of the embedded sample.
 
-    `partition` places your own classes beside the front. `classes` adds a number of classes to
-    those searched for information. `settings` are the options of `lexcli pareto`, such as
-    `symbols="upos"`, `objectives="information"`, `effort=10` or `shuffles=999`.
+    `classes`, `beta` or `energy` picks a grammar on the front, which `save_partition` writes.
+    `partition` places your own classes beside the front. `settings` are the other options of
+    `lexcli pareto`, such as `symbols="upos"`, `objectives="information"` or `shuffles=999`.
     """
     reading, chosen = split_settings(FrontSettings, settings)
-    seed, classes = resolve_seed(seed), CLASSES.check(classes)
+    seed, jobs = resolve_seed(seed), resolve_jobs(jobs)
+    pick = Pick.of(chosen.objectives, classes, beta, energy)
+    if save_partition is not None:
+        pick.require("save_partition")
+    several = len(corpora) > 1 and not pool
+    saved = check_files(corpora, reading, partition, save_partition, overwrite, several)
+
     own = None if partition is None else read_partition(partition)
-    hierarchies = [
-        Hierarchy(corpus, reading, chosen, jobs=jobs)
-        for corpus in gather_corpora(corpora, reading, pool, progress)
-    ]
-    if len(hierarchies) > 1:
+    read = read_for_fitting(
+        corpora, reading, own, pool=pool, label=label, seed=seed, progress=progress
+    )
+    hierarchies = [Hierarchy(corpus, reading, chosen, jobs=jobs) for corpus in read]
+    if several and "smoothing" not in chosen.unused():
         # Smoothing sets the energy of unseen pairs, so all take the share that the sparsest needs.
         chosen = replace(chosen, smoothing=max(each.fitter.smoothing for each in hierarchies))
         hierarchies = [replace(each, settings=chosen) for each in hierarchies]
-    return Pareto(
-        [Analysis.run(each, chosen, seed, own, classes, progress) for each in hierarchies]
-    )
+
+    # Whatever can be refused is, for every corpus, before any is searched.
+    partitions = [None if own is None else apply_partition(own, each)[0] for each in read]
+    for each in hierarchies:
+        each.check_classes(pick.classes)
+        each.fitter.check_size(each.text.size)
+
+    analyses = []
+    for number, (each, labels) in enumerate(zip(hierarchies, partitions, strict=True)):
+        # A corpus's stages each count from 0, so among several only the corpora are counted.
+        report = part_of(progress, number, len(read), 0) if several else progress
+        analyses.append(Analysis.run(each, chosen, seed, labels, pick, report))
+    if saved:
+        analyses[0].grammar().save_partition(saved)
+    return Pareto(analyses)

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from lexcli.analyses.pareto.search.archive import TIE
-from lexcli.analyses.pareto.search.fronts import Points
+from lexcli.analyses.pareto.search.points import Points
 from lexcli.core.arrays import Floats, Integers
 
 FIRST_ORDER, SECOND_ORDER, STRAIGHT = "first-order", "second-order", "straight"

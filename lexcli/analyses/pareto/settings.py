@@ -1,10 +1,12 @@
 """The settings of a front's search."""
 
 from dataclasses import dataclass
+from typing import Self
 
-from lexcli.analyses.grammar.settings import FitSettings
+from lexcli.analyses.grammar.settings import CLASSES, FitSettings
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Number, choice, integer, real
+from lexcli.core.wording import mention
 
 BETA = Number(
     name="beta",
@@ -57,11 +59,47 @@ class FrontSettings(FitSettings):
         "search",
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.controls == "search" and self.method == "dendrogram":
-            raise SettingError("controls", "can be search only when the front itself is searched")
-        if self.objectives == "information" and self.moves == "flip":
-            raise SettingError("moves", "must be swap for information, which comes from the counts")
-        if self.objectives == "information" and self.controls == "search":
-            raise SettingError("controls", "can be search only for the energy-entropy front")
+    def unused(self) -> dict[str, str]:
+        unused = super().unused()
+        if self.shuffles:  # The controls are always fitted by swap moves.
+            unused.pop("smoothing", None)
+        else:
+            unused["controls"] = "needs some shuffles"
+        if self.method == "dendrogram":
+            unused["effort"] = "is the length of a search, and the dendrogram needs none"
+            unused["controls"] = "can be search only when the front itself is searched"
+        if self.objectives == "information":
+            unused["moves"] = "must be swap for information, which comes from the counts"
+            unused["controls"] = "can be search only for the energy-entropy front"
+        return unused
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Which grammar of a front is wanted: by one of these, or by none."""
+
+    classes: int | None = None
+    beta: float | None = None
+    energy: float | None = None
+
+    @classmethod
+    def of(cls, objectives: str, classes: object, beta: object, energy: object) -> Self:
+        pick = cls(CLASSES.check(classes), BETA.check(beta), ENERGY.check(energy))
+        given = [name for name, value in vars(pick).items() if value is not None]
+        if len(given) > 1:
+            raise SettingError(
+                given[0], f"cannot be given with {mention(given[1])}: each picks a grammar"
+            )
+        if objectives == "information" and given and pick.classes is None:
+            raise SettingError(
+                given[0], f"belongs to the energy-entropy front: pick by {mention('classes')}"
+            )
+        return pick
+
+    def __bool__(self) -> bool:
+        return self != Pick()
+
+    def require(self, setting: str) -> None:
+        if not self:
+            ways = f"{mention('classes')}, {mention('beta')} or {mention('energy')}"
+            raise SettingError(setting, f"needs a grammar: pick one with {ways}")

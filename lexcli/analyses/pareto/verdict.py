@@ -15,6 +15,9 @@ SIGNIFICANCE = 0.05
 FEWEST_SHUFFLES = 19
 NOTABLE = 8
 
+STRAIGHTER, LESS_STRAIGHT = "above controls", "below controls"
+LIKE_CHAINS, LIKE_SHUFFLES, LIKE_BOTH = "as in chains", "as in shuffles", "as in controls"
+
 
 def verdict(analysis: Analysis) -> list[str]:
     """Whether word order carries structure, and whether the front's straightness means anything."""
@@ -27,6 +30,27 @@ def verdict(analysis: Analysis) -> list[str]:
     if controls.straightness:
         sentences.append(_describe_straightness(controls.straightness, analysis.settings.controls))
     return sentences
+
+
+def brief_verdict(analysis: Analysis) -> dict[str, str]:
+    """The verdict in a few words for each test."""
+    controls = analysis.controls if analysis.settings.shuffles >= FEWEST_SHUFFLES else None
+    brief = {"word order": "not tested"}
+    if controls:
+        brief["word order"] = "structured" if controls.p_order <= SIGNIFICANCE else "as in shuffles"
+    if analysis.settings.objectives == "energy":
+        straightness = controls and controls.straightness
+        brief["straightness"] = _judge(straightness) if straightness else "not tested"
+    return brief
+
+
+def _judge(straightness: Straightness) -> str:
+    shuffles, chains = (p <= SIGNIFICANCE for p in (straightness.p_shuffled, straightness.p_markov))
+    if shuffles and chains:
+        return STRAIGHTER
+    if straightness.more_bent(SIGNIFICANCE):
+        return LESS_STRAIGHT
+    return LIKE_CHAINS if shuffles else LIKE_SHUFFLES if chains else LIKE_BOTH
 
 
 def _describe_order(controls: Controls) -> str:
@@ -42,13 +66,13 @@ def _describe_straightness(straightness: Straightness, method: str) -> str:
     def usual(bends: Floats) -> str:
         return "{:.3f} to {:.3f}".format(*np.quantile(bends, [SIGNIFICANCE, 1 - SIGNIFICANCE]))
 
-    straighter = [p <= SIGNIFICANCE for p in (straightness.p_shuffled, straightness.p_markov)]
-    opening = "Straightness does not set this corpus apart from "
-    opening += "random chains" if straighter[0] else "shuffles" if straighter[1] else "the controls"
-    if all(straighter):
-        opening = "This front is straighter than both controls, which does not show criticality"
-    elif straightness.more_bent(SIGNIFICANCE):
-        opening = "This front is less straight than both controls"
+    opening = {
+        STRAIGHTER: "This front is straighter than both controls, which does not show criticality",
+        LESS_STRAIGHT: "This front is less straight than both controls",
+        LIKE_CHAINS: "Straightness does not set this corpus apart from random chains",
+        LIKE_SHUFFLES: "Straightness does not set this corpus apart from shuffles",
+        LIKE_BOTH: "Straightness does not set this corpus apart from the controls",
+    }[_judge(straightness)]
     return (
         f"{opening}: the {'searched' if method == 'search' else method} front strays "
         f"{straightness.bend:.3f} from its chord, where most shuffles stray "
@@ -70,7 +94,8 @@ def describe_fronts(analysis: Analysis) -> list[str]:
         sentences.append(f"Front quality, where the bound is 1: {' and '.join(qualities)}.")
     if analysis.own:
         sentences.append(_describe_own(analysis.own, summary["partition_distance"]))
-    if front.information is None:
+    sentences += describe_pick(analysis)
+    if front.objectives == "energy":
         sentences += [describe_feature(front, feature) for feature in front.features] or [
             f"On the {front.name}, no transition or straight stretch stands out from noise "
             "and survives a change of smoothing."
@@ -78,11 +103,23 @@ def describe_fronts(analysis: Analysis) -> list[str]:
     return sentences
 
 
+def describe_pick(analysis: Analysis) -> list[str]:
+    """How much of what neighbours share the picked grammar keeps, if one was picked."""
+    if analysis.picked is None:
+        return []
+    summary = analysis.summary
+    classes, kept = summary["picked_classes"], summary["picked_information"]
+    return [
+        f"The picked grammar, of {classes:,} {'class' if classes == 1 else 'classes'}, keeps "
+        f"{kept:.3f} of the {summary['information']:.3f} bits that neighbours share."
+    ]
+
+
 def _describe_own(own: Front, distance: float) -> str:
     opening = f"Your partition into {own.classes[0]} classes"
     if abs(distance) < 1e-9:
         return f"{opening} is on the front."
-    measure = "entropy" if own.information is None else "information"
+    measure = "entropy" if own.objectives == "energy" else "information"
     side = "below" if distance > 0 else "above"
     return f"{opening} lies {abs(distance):.3g} bits of {measure} {side} the front."
 
@@ -109,12 +146,10 @@ def describe_feature(front: Front, feature: Feature) -> str:
 
 
 def notable_grammars(analysis: Analysis) -> Table:
-    """The few grammars that matter most, with their classes named.
-
-    They are those that hold over the widest ranges of β̂ or, for information, at each doubling.
-    """
+    """The grammars that win over the widest ranges of β̂ or, for information, at each doubling."""
     front = analysis.front
-    if front.information is None:
+    measures = {}
+    if front.objectives == "energy":
         widths = np.nan_to_num(np.diff(front.betas.clip(max=2), axis=1).ravel(), nan=-1)
         places = np.sort([place for place in np.argsort(-widths)[:NOTABLE] if widths[place] >= 0])
         measures = {"beta_low": front.betas[:, 0], "beta_high": front.betas[:, 1]}
@@ -123,7 +158,7 @@ def notable_grammars(analysis: Analysis) -> Table:
         places = np.flatnonzero(
             np.isin(front.classes, [2, 4, 8, 16, 32, 50, 100, front.classes[0]])
         )
-        measures = {"information": front.information}
+    measures["information"] = front.information
     return Table.from_rows(
         {
             "classes": int(front.classes[place]),

@@ -1,130 +1,212 @@
-"""The chart of Pareto fronts, and their view."""
+"""The charts of Pareto fronts, and their view."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lexcli.analyses.pareto.analysis import Analysis
+from lexcli.analyses.grammar.view import MOST_DESCRIBED
+from lexcli.analyses.pareto.analysis import Analysis, Picked
 from lexcli.analyses.pareto.front import Front
-from lexcli.analyses.pareto.pareto import Pareto
 from lexcli.analyses.pareto.phases import FIRST_ORDER, SECOND_ORDER, STRAIGHT
-from lexcli.analyses.pareto.search import fronts
-from lexcli.analyses.pareto.verdict import describe_fronts, notable_grammars, verdict
-from lexcli.charts.model import GUIDE, Axis, Labels, Layer, Line, Plot, Points
+from lexcli.analyses.pareto.verdict import (
+    SIGNIFICANCE,
+    brief_verdict,
+    describe_fronts,
+    notable_grammars,
+    verdict,
+)
+from lexcli.charts.model import GUIDE, Axis, Intervals, Labels, Layer, Line, Plot, Points, Rules
 from lexcli.charts.view import View
 from lexcli.core.arrays import Floats
 from lexcli.tables.table import Table
 
-SEARCH, DENDROGRAM, OWN, SHUFFLED, CHOSEN = range(5)
-LABEL_DROP = 0.15
-"""Names of features go beneath the dendrogram's points, by this share of the plot's height."""
-_FEATURE_NAMES = {FIRST_ORDER: "1st order", SECOND_ORDER: "2nd order", STRAIGHT: "straight"}
+SEARCH, DENDROGRAM, OWN, SHUFFLED, PICKED, FEATURE = range(6)
+COUNT_SPACING = 0.09
+"""Numbers of classes stand at least this share of the front apart."""
+_FEATURE_NAMES = {
+    FIRST_ORDER: "first-order jump",
+    SECOND_ORDER: "second-order corner",
+    STRAIGHT: "straight stretch",
+}
 
 
-def front_plot(result: Pareto, chosen: int | None = None, shuffled: bool = False) -> Plot:
-    """The paper's Figure 3b, or information against classes, with several corpora overlaid.
+def front_plot(analysis: Analysis, picked: Picked | None = None, annotated: bool = True) -> Plot:
+    """The paper's Figure 3b with its control, or information against classes.
 
-    For one corpus, `chosen` marks an index of its best front, and `shuffled` adds that control.
+    A picked grammar is the last layer. `annotated` adds the guideline, and names on the plot.
     """
-    analyses, normalised = result.analyses, result.normalised
-    if len(analyses) == 1:
-        layers = list(_detailed(analyses[0], chosen, shuffled))
-    else:
-        layers = [
-            layer
-            for style, analysis in enumerate(analyses)
-            for layer in _overlaid(analysis, style, normalised)
-        ]
-    name = f": {analyses[0].corpus.name}" if len(analyses) == 1 else ""
-    if normalised:
-        name = ", normalised as the alphabets differ"
-    if analyses[0].settings.objectives == "information":
+    layers = [*_backdrop(analysis, annotated), *_grammars(analysis)]
+    if annotated and analysis.settings.objectives == "energy":
+        layers += _annotations(analysis)
+    if picked:
+        x, y = _coordinates(analysis, picked.front)[:, [picked.place]]
+        name = f"picked: {_counted(picked.front.classes[picked.place])}"
+        layers.append(Points(x, y, name, PICKED, prominent=True))
+    return _plot(analysis, f": {analysis.corpus.name}", layers)
+
+
+def _plot(analysis: Analysis, subject: str, layers: list[Layer], normalised: bool = False) -> Plot:
+    if analysis.settings.objectives == "information":
         kept = "share of the information kept" if normalised else "information kept, bits"
-        return Plot(f"Information bottleneck{name}", Axis("classes", log=True), Axis(kept), layers)
+        title = f"Information bottleneck{subject}"
+        return Plot(title, Axis("classes", log=True), Axis(kept), layers)
     unit = "0 at the finest grammar, 1 at the coarsest" if normalised else "bits per pair"
     entropy = "entropy S, normalised" if normalised else "entropy S, bits per pair"
-    return Plot(f"Energy-entropy front{name}", Axis(f"energy E, {unit}"), Axis(entropy), layers)
+    return Plot(f"Energy-entropy front{subject}", Axis(f"energy E, {unit}"), Axis(entropy), layers)
+
+
+def _counted(classes: int) -> str:
+    return "1 class" if classes == 1 else f"{classes:,} classes"
 
 
 def _coordinates(analysis: Analysis, front: Front, normalised: bool = False) -> Floats:
-    if front.information is not None:
+    if front.objectives == "information":
         whole = (analysis.summary["information"] or 1) if normalised else 1
         return np.array([front.classes, front.information / whole])
-    return _plane(front.points.normalised(analysis.bound) if normalised else front.points)
+    return (front.points.normalised(analysis.bound) if normalised else front.points).plane
 
 
-def _plane(points: fronts.Points) -> Floats:
-    return np.array([points.energy, points.entropy])
+def _backdrop(analysis: Analysis, annotated: bool) -> Iterator[Layer]:
+    """What a front is held against."""
+    controls = analysis.controls
+    if analysis.settings.objectives == "information":
+        if controls:
+            floor = [controls.shuffled_information.mean()]
+            yield Rules(y=floor, label="shuffled text, every symbol a class", style=SHUFFLED)
+        return
+    x, y = analysis.bound.plane
+    yield Line(x, y, "Boltzmann bound", GUIDE)
+    if annotated:
+        x, y = analysis.levels.points.plane[:, [0, -1]]
+        yield Line(x, y, "straight guideline", DENDROGRAM, faint=True)
+    if controls and controls.straightness:
+        control = controls.straightness.shuffled_front
+        x, y = control[control.front].plane
+        yield Line(x, y, f"shuffled text ({analysis.settings.controls})", SHUFFLED)
 
 
-def _detailed(analysis: Analysis, chosen: int | None, shuffled: bool) -> Iterator[Layer]:
-    best, straightness = analysis.front, analysis.controls and analysis.controls.straightness
-    if best.information is None:
-        x, y = _plane(analysis.bound)
-        yield Line(x, y, "Boltzmann bound", GUIDE)
-    if shuffled and straightness:
-        control = straightness.shuffled_front
-        x, y = _plane(control[control.front])
-        yield Line(x, y, "shuffled", SHUFFLED)
+def _grammars(analysis: Analysis) -> Iterator[Layer]:
     if search := analysis.fronts.get("search"):
         x, y = _coordinates(analysis, search)[:, search.optimal]
         yield Line(x, y, "searched front", SEARCH)
     if dendrogram := analysis.fronts.get("dendrogram"):
-        x, y = _coordinates(analysis, dendrogram)
-        optimal = dendrogram.optimal
+        (x, y), optimal = _coordinates(analysis, dendrogram), dendrogram.optimal
+        few = len(dendrogram) <= 100
         if not optimal.all():
-            yield Points(x[~optimal], y[~optimal], "dominated", GUIDE, prominent=True)
-        yield Points(x[optimal], y[optimal], "dendrogram", DENDROGRAM, prominent=len(x) <= 100)
-    places = _coordinates(analysis, best)
-    if best.features:
-        middles = [places[:, [each.first, each.last]].mean(axis=1) for each in best.features]
-        x, y = np.transpose(middles)
-        y -= LABEL_DROP * np.ptp(places[1])
-        yield Labels(
-            x, y.clip(places[1].min()), texts=[_FEATURE_NAMES[each.kind] for each in best.features]
-        )
+            yield Points(x[~optimal], y[~optimal], "dominated", GUIDE, prominent=few)
+        yield Points(x[optimal], y[optimal], "dendrogram", DENDROGRAM, prominent=few)
     if analysis.own:
         x, y = _coordinates(analysis, analysis.own)
         yield Points(x, y, "your partition", OWN, prominent=True)
-    if chosen is not None:
-        x, y = places[:, [chosen]]
-        yield Points(x, y, f"chosen: {best.classes[chosen]} classes", CHOSEN, prominent=True)
 
 
-def _overlaid(analysis: Analysis, style: int, normalised: bool) -> Iterator[Layer]:
-    """One colour for each corpus: a line for its best front, and points for its dendrogram."""
-    best, name = analysis.front, analysis.corpus.name
-    if best.information is None:
-        bound = analysis.bound.normalised(analysis.bound) if normalised else analysis.bound
-        x, y = _plane(bound)
-        yield Line(x, y, "" if style else "Boltzmann bounds", GUIDE)
-    x, y = _coordinates(analysis, best, normalised)[:, best.optimal]
-    yield Line(x[x.argsort()], y[x.argsort()], name, style)
-    if dendrogram := analysis.fronts.get("dendrogram"):
-        x, y = _coordinates(analysis, dendrogram, normalised)
-        yield Points(x, y, "its dendrogram", style)
-    if analysis.own:
-        x, y = _coordinates(analysis, analysis.own, normalised)
-        yield Points(x, y, "your partition", style, prominent=True)
+def _annotations(analysis: Analysis) -> Iterator[Layer]:
+    """Each feature of the best front, drawn and named, then numbers of classes along a front."""
+    best = analysis.front
+    spots, texts = [], []
+    for feature in best.features:
+        x, y = best.points.plane[:, [feature.first, feature.last]]
+        yield (
+            Points(x, y, style=FEATURE)
+            if feature.first == feature.last
+            else Line(x, y, "", FEATURE)
+        )
+        spots.append((x.mean(), y.mean()))
+        texts.append(_FEATURE_NAMES[feature.kind])
+    counted = analysis.fronts.get("dendrogram", best)
+    places = counted.points.front
+    along = counted.points[places].normalised(counted.points[places]).plane.mean(axis=0)
+    reached = -np.inf
+    for place, at in zip(places.tolist(), along, strict=True):
+        end = place in places[[0, -1]]
+        if end or (reached + COUNT_SPACING <= at <= 1 - COUNT_SPACING):
+            spots.append(tuple(counted.points.plane[:, place]))
+            texts.append(_counted(counted.classes[place]) if end else f"{counted.classes[place]:,}")
+            reached = at
+    x, y = np.transpose(spots)
+    yield Labels(x, y, texts=texts)
 
 
-def pareto_view(result: Pareto, chosen: int | None = None) -> View:
-    """The plot, the grammars that matter, and the verdict for each corpus."""
+def overlay_plot(analyses: Sequence[Analysis]) -> Plot:
+    """The best front of each corpus. Different alphabets can be compared only normalised."""
+    normalised = len({frozenset(analysis.corpus.alphabet) for analysis in analyses}) > 1
+    layers: list[Layer] = []
+    for style, analysis in enumerate(analyses):
+        best = analysis.front
+        x, y = _coordinates(analysis, best, normalised)[:, best.optimal]
+        layers.append(Line(x[x.argsort()], y[x.argsort()], analysis.corpus.name, style))
+        marks = {
+            "your partition": analysis.own and Picked(analysis.own, 0),
+            "picked": analysis.picked,
+        }
+        for name, mark in marks.items():
+            if mark:
+                x, y = _coordinates(analysis, mark.front, normalised)[:, [mark.place]]
+                layers.append(Points(x, y, name, style, prominent=name == "picked"))
+    subject = f"s by {analyses[0].front.method}"
+    subject += ", normalised as the alphabets differ" if normalised else ""
+    return _plot(analyses[0], subject, layers, normalised)
+
+
+def controls_plot(analyses: Sequence[Analysis]) -> Plot:
+    """For each corpus, its bend (or its information) beside the central 90% of its controls'."""
+    tested = [analysis.controls for analysis in analyses if analysis.controls]
+    if bends := [each.straightness for each in tested if each.straightness]:
+        title = f"Straightness of the {analyses[0].settings.controls}'s front, and of controls"
+        measure, own = "bend (0 is straight)", [each.bend for each in bends]
+        controls = {
+            "shuffled text": [each.shuffled for each in bends],
+            "random chains": [each.markov for each in bends],
+        }
+    else:
+        title, measure = "Word order, and its control", "information between neighbours, bits"
+        own = [each.information for each in tested]
+        controls = {"shuffled text": [each.shuffled_information for each in tested]}
+    places = np.arange(len(tested))
+    layers: list[Layer] = []
+    for style, (name, values) in enumerate(controls.items(), 1):
+        low, middle, high = np.quantile(values, [SIGNIFICANCE, 0.5, 1 - SIGNIFICANCE], axis=1)
+        layers.append(Intervals(places, middle, f"{name}, central 90%", style, low=low, high=high))
+    none = np.full(len(own), np.nan)
+    layers.insert(0, Intervals(places, own, "corpus", low=none, high=none))
+    names = [analysis.corpus.name for analysis in analyses]
+    return Plot(title, Axis.named("", names), Axis(measure), layers)
+
+
+def pareto_view(analyses: Sequence[Analysis], summary: Table) -> View:
+    """The plots, the notable grammars and the verdict of each corpus; for many, one table."""
+    first, several = analyses[0], len(analyses) > 1
+    charts = [overlay_plot(analyses) if several else front_plot(first, first.picked)]
+    charts += [controls_plot(analyses)] if several and first.controls else []
     tables: dict[str, Table] = {}
     sentences: list[str] = []
-    several = len(result.analyses) > 1
-    for analysis in result.analyses:
-        name = analysis.corpus.name
-        tables[f"Grammars that matter on the {analysis.front.name} of {name}"] = notable_grammars(
-            analysis
-        )
-        sentences += [f"{name}:"] * several
-        sentences += [
-            "  " * several + line for line in describe_fronts(analysis) + verdict(analysis)
-        ]
-    if several and result.analyses[0].settings.objectives == "energy":
-        share = result.analyses[0].hierarchy.fitter.smoothing
+    if len(analyses) > MOST_DESCRIBED:
+        tables["The fronts"] = Table.from_rows(map(_brief, analyses))
+    else:
+        for analysis in analyses:
+            name, lines = analysis.corpus.name, describe_fronts(analysis) + verdict(analysis)
+            title = "Grammars that win over the widest ranges of β̂"
+            if first.settings.objectives == "information":
+                title = "Information kept by so many classes"
+            tables[f"{title}, on the {analysis.front.name} of {name}"] = notable_grammars(analysis)
+            sentences += [f"{name}:", *(f"  {line}" for line in lines)] if several else lines
+    if several and first.settings.objectives == "energy" and first.settings.smoothing:
+        share = first.settings.smoothing
         sentences.append(f"Every corpus is smoothed by the same share of its size, {share:.3g}.")
-    sentences.append(f"The seed is {result.analyses[0].seed}.")
-    charts = [front_plot(result, chosen)]
-    return View(charts=charts, tables=tables, sentences=sentences, summary=result.summary)
+    sentences.append(f"The seed is {first.seed}.")
+    return View(charts=charts, tables=tables, sentences=sentences, summary=summary)
+
+
+def _brief(analysis: Analysis) -> dict[str, object]:
+    measures = [
+        "corpus",
+        "pairs",
+        "information",
+        "bend_tested",
+        "picked_information",
+        "partition_distance",
+    ]
+    measured = {name: analysis.summary[name] for name in measures}
+    return {n: value for n, value in measured.items() if value is not None} | brief_verdict(
+        analysis
+    )

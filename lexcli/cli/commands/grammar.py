@@ -5,18 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
+from lexcli.analyses.grammar.columns import row_columns, summary_columns
 from lexcli.analyses.grammar.settings import CLASSES, SENTENCES, GrammarSettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Corpora, Partitions, Pool, wants_rows
+from lexcli.cli.corpus_options import Corpora, Label, Pool
 from lexcli.cli.options import Jobs, Seed, option
 from lexcli.cli.output import Output
-from lexcli.core.errors import SettingError
+from lexcli.cli.partition_options import Partitions, wants_rows
+from lexcli.core.errors import refuse_unused
 from lexcli.core.progress import notes
-from lexcli.core.seeds import resolve_seed
-from lexcli.core.settings import flag
-from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.tables.table import Table
 
 Classes: Any = option(CLASSES, "Classes")
 Generate: Any = option(SENTENCES, "Other results")
@@ -30,7 +28,7 @@ def _other(*names: str, help: str, **more: Any) -> Any:
 
 @command(
     "lexcli grammar",
-    "lexcli grammar --classes 12 --figure grammar.png",
+    "lexcli grammar --classes 12 --cluster-on couplings --figure grammar.png",
     "lexcli grammar --moves flip --classes 19 --spins",
     "lexcli grammar --window 3 --summary",
     "lexcli grammar --generate 5 --seed 1",
@@ -42,6 +40,7 @@ def grammar(
     output: Output,
     corpus: Corpora = None,
     pool: Pool = False,
+    label: Label = None,
     classes: Classes = None,
     spins: Annotated[
         bool, _other("--spins", help="Give the spin matrix J of flip moves, in the 0/1 basis.")
@@ -52,6 +51,10 @@ def grammar(
         Path | None,
         _other(help="Give the energy of each sentence of another text.", metavar="FILE"),
     ] = None,
+    distances: Annotated[
+        bool,
+        _other("--distances", help="Give the distance between every two corpora, and their tree."),
+    ] = False,
     seed: Seed = None,
     jobs: Jobs = None,
 ) -> None:
@@ -60,55 +63,45 @@ def grammar(
     The fit is by minimum probability flow, after Seoane and Solé (2020). Energies are in bits, and
     low energy is likely.
     """
-    count, chosen_seed = SENTENCES.check(generate), resolve_seed(seed)
-    others = {"spins": spins, "tree": tree, "generate": count, "score": score}
-    asked = [name for name, given in others.items() if given]
-    if len(asked) > 1:
-        raise SettingError(asked[0], f"cannot be given with {flag(asked[1])}; run them one by one")
-    if spins and settings.moves != "flip":
-        raise SettingError("spins", "needs --moves flip, which fits the spin glass")
-    if score is not None and str(score) != "-" and not score.exists():
-        raise SettingError("score", f"there is no file or folder {score}")
+    others = {"spins": spins, "tree": tree, "generate": generate, "score": score}
+    others["distances"] = distances
+    listing = next((name for name, given in others.items() if given), "")
+    if output.summary:
+        reason = "gives rows, which --summary would leave out; choose one"
+        refuse_unused(reason, spins=spins, tree=tree, generate=generate)
     sources = corpus or []
-    inputs = [*sources, *filter(None, [score])]
-    partitions.check(output, inputs, reading, several=len(sources) > 1 and not pool)
+    partitions.check(output, [*sources, *filter(None, [score])], reading)
+    output.chosen(
+        summary_columns(listing) if output.summary else row_columns(listing, settings.window)
+    )
 
-    from lexcli.analyses.grammar.grammar import grammars
+    from lexcli.analyses.grammar.grammar import Grammars, grammars
     from lexcli.analyses.grammar.verdict import describe_fit
     from lexcli.analyses.grammar.view import grammar_view
 
-    with output.progress("Reading and fitting") as progress:
-        fitted = grammars(
+    options: dict[str, Any] = others | vars(partitions) | reading.columns() | settings.columns()
+    options |= {"seed": seed, "jobs": jobs}
+    with output.progress(
+        "Reading and comparing" if distances else "Reading and fitting"
+    ) as progress:
+        result = grammars(
             *sources,
-            classes=CLASSES.check(classes),
-            partition=partitions.partition,
+            classes=classes,
             pool=pool,
-            jobs=resolve_jobs(jobs),
+            label=label,
+            overwrite=output.overwrite,
             progress=progress,
-            **reading.columns(),
-            **settings.columns(),
+            **options,
         )
-        for each in fitted:
-            each.assess(progress)
-        listed = None
-        if count:
-            listed = Table.join(each.generate(count, chosen_seed, progress) for each in fitted)
-        elif score:
-            listed = Table.join(each.score(score, progress) for each in fitted)
-
-    if partitions.save_partition:
-        fitted[0].save_partition(partitions.save_partition)
-    tables = (
-        table
-        for each in fitted
-        for table in ([each.spins] if spins else [each.tree] if tree else each.row_blocks())
-    )
-    output.emit(
-        listed or (tables if wants_rows(output) else ()),
-        lambda: grammar_view(
-            fitted, spins, listed, charted=listed is None or output.figure is not None
-        ),
-    )
+    if not isinstance(result, Grammars):
+        output.emit(result.rows, result.view)
+        return
+    # On a terminal, sentences take the place of the charts.
+    charted = output.figure is not None or (output.displays and not (generate or score))
+    rows = result.row_blocks() if wants_rows(output) else ()
+    output.emit(rows, lambda: grammar_view(result, charted))
     if not output.displays:
-        for each in fitted:
+        for each in result:
             notes.info("%s", " ".join(describe_fit(each)))
+        if reading.sample:
+            notes.info("The seed is %s.", result[0].seed)

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.text import Text
 
-from lexcli.analyses.grammar.grammar import Grammar, grammar
+from lexcli.analyses.grammar.fitted import Grammar
+from lexcli.analyses.grammar.grammar import grammar
 from lexcli.analyses.grammar.settings import GrammarSettings
 from lexcli.analyses.grammar.verdict import describe_fit, describe_pair, strongest
 from lexcli.analyses.grammar.view import coupling_heatmap, dendrogram_plot

@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 from rich.text import Text
 
-from lexcli.analyses.grammar.grammar import Grammar
+from lexcli.analyses.grammar.fitted import Grammar
+from lexcli.analyses.pareto.analysis import Picked
 from lexcli.analyses.pareto.pareto import Pareto, pareto
 from lexcli.analyses.pareto.settings import FrontSettings
-from lexcli.analyses.pareto.verdict import describe_fronts, verdict
+from lexcli.analyses.pareto.verdict import brief_verdict, describe_fronts, verdict
 from lexcli.analyses.pareto.view import front_plot
 from lexcli.charts.model import Line, Plot
 from lexcli.charts.palette import REGIONS
@@ -47,12 +48,19 @@ class FrontWalk:
         sources, chosen = [path] if path else [], changes(reading, settings)
         result = pareto(*sources, seed=seed, jobs=jobs, progress=progress, **chosen)  # type: ignore[arg-type]
         analysis = result.analyses[0]
-        paragraphs = [*describe_fronts(analysis), *verdict(analysis)]
+        paragraphs = [*verdict(analysis), *describe_fronts(analysis)]
         findings = Text.assemble(("Findings\n", "bold"), "\n".join(f"• {p}" for p in paragraphs))
         return cls(path, result, np.flatnonzero(analysis.front.optimal), findings)
 
     def __len__(self) -> int:
         return len(self.places)
+
+    @property
+    def opening(self) -> int:
+        """The index of the grammar nearest the middle of those that win at some β̂."""
+        wins = np.isfinite(self.result.analyses[0].front.betas[self.places, 0])
+        winners = np.flatnonzero(wins) if wins.any() else np.arange(len(self))
+        return int(winners[np.abs(winners - len(self) // 2).argmin()])
 
     def at_beta(self, beta: float) -> int:
         return int(np.abs(self.places - self.result.analyses[0].front.at_beta(beta)).argmin())
@@ -70,27 +78,29 @@ class FrontWalk:
     def scene(self, index: int, beta: float | None, draw: int) -> Scene:
         """`draw` counts the times that other sentences were asked for."""
         analysis, place = self.result.analyses[0], int(self.places[index])
-        front, fitted = analysis.front, analysis.grammar(place)
+        front = analysis.front
+        fitted = Grammar.fit(analysis.hierarchy, Picked(front, place).labels)
         settings = changes(analysis.hierarchy.reading, analysis.settings) | {"seed": analysis.seed}
         pick = self._pick(place) if beta is None else {"beta": beta}
         inputs, classes = [self.path] if self.path else [], f"{front.classes[place]:,}"
         energy, entropy = front.points.energy[place], front.points.entropy[place]
         low, high = front.betas[place]
         wins = f"{low:.3f} to {high:.3f}" if high < np.inf else f"above {low:.3f}"
-        measure = ("wins at β̂", "none" if np.isnan(low) else wins)
-        if front.information is not None:
-            measure = ("bits kept", f"{front.information[place]:.3f}")
+        kept = f"{front.information[place]:.3f} of {analysis.summary['information']:.3f}"
+        measures = [("bits kept", kept)]
+        if front.objectives == "energy":
+            measures += [
+                ("energy, entropy", f"{energy:.3f}, {entropy:.3f}"),
+                ("wins at β̂", "none" if np.isnan(low) else wins),
+            ]
         return Scene(
             ["pareto", *map(path_argument, inputs), *options(**settings, **pick)],
             lambda: self.result.rows,
             {"front": lambda _: self._plot(place)},
             [
                 ("classes", classes),
-                ("energy", f"{energy:.3f}"),
-                ("entropy", f"{entropy:.3f}"),
-                measure,
-                ("transitions", str(len(front.features))),
-                ("p, word order", f"{analysis.controls.p_order:.2g}" if analysis.controls else "–"),
+                *reversed(brief_verdict(analysis).items()),
+                *measures,
             ],
             f"grammar {index + 1:,} of {len(self):,}, from fine to coarse",
             {
@@ -103,7 +113,8 @@ class FrontWalk:
 
     def _plot(self, place: int) -> Plot:
         """The front, with lines from the chosen grammar to the axes."""
-        plot = front_plot(self.result, place, shuffled=True)
+        analysis = self.result.analyses[0]
+        plot = front_plot(analysis, Picked(analysis.front, place), annotated=False)
         chosen = plot.layers[-1]
         (x,), (y,) = np.ravel(chosen.x), np.ravel(chosen.y)
         left = np.nanmin(np.concatenate([np.ravel(layer.x) for layer in plot.layers]))
@@ -114,7 +125,7 @@ class FrontWalk:
     def _pick(self, place: int) -> dict[str, Value]:
         """The shortest option that picks this grammar."""
         front = self.result.analyses[0].front
-        if front.information is not None:
+        if front.objectives == "information":
             return {"classes": int(front.classes[place])}
         energy = float(front.points.energy[place])
         roundings = (round(energy, digits) for digits in range(2, 16))

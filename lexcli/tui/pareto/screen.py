@@ -89,7 +89,7 @@ class ParetoScreen(CorpusScreen):
         def done(walk: "FrontWalk") -> None:
             self.walk, self.timeline.count = walk, 0
             self.accept_corpus()
-            self._show_choice(len(walk) // 2)
+            self._show_choice(walk.opening)
 
         self._source = source
         self.start(work, done)

@@ -11,8 +11,9 @@ from scipy.optimize import approx_fprime
 from lexcli.analyses.grammar.maxent import counts as counting
 from lexcli.analyses.grammar.maxent.counts import Text, Windows, default_smoothing, smoothed
 from lexcli.analyses.grammar.maxent.fitting import Fitter, HeldOut
-from lexcli.analyses.grammar.maxent.flip import FlipFlow, fit_spins
+from lexcli.analyses.grammar.maxent.flip import FlipFlow
 from lexcli.analyses.grammar.maxent.model import Model
+from lexcli.analyses.grammar.maxent.solver import descend, minimise
 from lexcli.analyses.grammar.maxent.swap import SwapFlow, fit_windows
 from lexcli.analyses.grammar.partitions import merged
 
@@ -69,27 +70,33 @@ def test_swap_flow_and_gradient_match_the_definition(width):
                 gap = window_energy(tables, state) - window_energy(tables, other)
                 plain += count / windows.counts.sum() * np.exp(gap / 2)
     flow = SwapFlow(windows, prior, 0.1)
-    value, gradient = flow(tables.ravel())
+    value, gradient, _ = flow(tables.ravel())
     assert value == pytest.approx(plain)
     assert gradient == pytest.approx(approx_fprime(tables.ravel(), lambda j: flow(j)[0]), abs=1e-5)
 
 
-@pytest.mark.parametrize("most_dense_rows", [0, 64])
-def test_flip_flow_and_gradient_match_the_definition(monkeypatch, most_dense_rows):
-    monkeypatch.setattr("lexcli.analyses.grammar.maxent.flip._MOST_DENSE_ROWS", most_dense_rows)
+def test_flip_flow_and_gradient_match_the_definition():
     random = np.random.default_rng(0)
-    left, right = every_state(2, 2).astype(float), np.eye(3)
-    shares = random.dirichlet(np.ones(12)).reshape(4, 3)
-    flow, couplings = FlipFlow(shares, left, right, 0.1), random.normal(size=15) / 2
+    shares = random.dirichlet(np.ones(9)).reshape(3, 3)
+    flow, couplings = FlipFlow(shares, 0.1), random.normal(size=21) / 2
     spins = flow.matrix(couplings)
+    assert (spins == spins.T).all() and len(np.unique(spins)) == 21
     plain = 0.1 * np.square(spins).sum()
-    for a, b, bit in product(range(4), range(3), range(5)):
-        state = np.append(left[a], right[b])
-        other = np.abs(state - np.eye(5)[bit])
+    for a, b, bit in product(range(3), range(3), range(6)):
+        state = np.eye(6)[a] + np.eye(6)[3 + b]
+        other = np.abs(state - np.eye(6)[bit])
         plain += shares[a, b] * np.exp((state @ spins @ state - other @ spins @ other) / 2)
-    value, gradient = flow(couplings)
+    value, gradient, _ = flow(couplings)
     assert value == pytest.approx(plain)
     assert gradient == pytest.approx(approx_fprime(couplings, lambda j: flow(j)[0]), abs=1e-5)
+
+
+@pytest.mark.parametrize("penalty", [1e-5, 1e-3, 1])
+def test_the_quick_solver_reaches_scipys_minimum(penalty):
+    counts = np.random.default_rng(0).poisson(1.0, (12, 12)) ** 3.0
+    flow = FlipFlow(counts / counts.sum(), penalty)
+    ours, theirs = descend(flow, flow.zero, 1e-7), minimise(flow, flow.zero, 1e-8)
+    assert ours.converged and ours.couplings == pytest.approx(theirs.couplings, abs=2e-3)
 
 
 def test_the_solver_finds_the_closed_form_for_pairs():
@@ -100,19 +107,6 @@ def test_the_solver_finds_the_closed_form_for_pairs():
     solved = Model(2, fit.couplings / np.log(2))
     assert fit.converged
     assert solved.energies(windows.states) == pytest.approx(closed.tables.ravel(), abs=1e-4)
-
-
-def test_a_planted_ising_model_is_recovered():
-    random = np.random.default_rng(1)
-    spins = random.normal(size=(6, 6)) / 4
-    spins += spins.T
-    states = every_state(2, 6)
-    weights = np.exp(-np.einsum("si,ij,sj->s", states, spins, states))
-    shares = random.multinomial(10**6, weights / weights.sum()).reshape(8, 8) / 10**6
-    halves = every_state(2, 3).astype(float)
-    fit = fit_spins(FlipFlow(shares, halves, halves, 0))
-    assert fit.converged
-    assert np.abs(fit.couplings - spins).max() < 0.05 < np.abs(spins).mean()
 
 
 def test_a_planted_three_word_model_is_recovered():

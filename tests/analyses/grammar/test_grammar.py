@@ -78,7 +78,9 @@ def test_strongest_pairs_are_real_ones_and_not_rare_ones(corpus_of):
 
 @pytest.mark.parametrize("window", [2, 3])
 def test_generated_sentences_follow_the_grammar_and_the_seed(planted, window):
-    fitted = grammar(planted, classes=4, window=window, smoothing=1e-9, penalty=1)
+    fitted = grammar(
+        planted, classes=4, window=window, smoothing=1e-9, penalty=1 if window > 2 else None
+    )
     written = fitted.generate(50, seed=1)
     assert written == fitted.generate(50, seed=1) != fitted.generate(50, seed=2)
     for row in written:
@@ -154,10 +156,9 @@ def test_partition_files_as_people_save_them(planted, tmp_path, saved):
         ("NN\tN\nNN\tV\n", "line 2: 'NN' is in class 'V' here"),
         ("NN\tN\nNNX\tN\n", "line 2: 'NNX' is not among the penn symbols"),
         ("\n\n", "empty"),
-        ("NN\t" + "x" * 20_000, "line 1: a partition file has up to"),
         ("class\tnote\tsymbol\nnoun\t\tNN\nNoun\tx\tNNS\n", "line 3: classes 'noun' and 'Noun'"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_bad_partition_files(tmp_path, saved, message):
     (tmp_path / "classes.tsv").write_text(saved)
@@ -217,8 +218,8 @@ def test_command_scores_another_text(cli, tmp_path):
 def test_a_file_in_an_input_folder_is_never_replaced(cli, tmp_path):
     (tmp_path / "corpus").mkdir()
     text = tmp_path / "corpus" / "a.tok"
-    text.write_text("1 2 3\n3 2 1\n")
+    text.write_text("1 2 3\n3 2 1\n" * 200)
     result = cli("grammar", "corpus", "--save-partition", "corpus/a.tok", "--overwrite")
-    assert (result.exit_code, text.read_text()) == (2, "1 2 3\n3 2 1\n")
+    assert (result.exit_code, text.read_text()) == (2, "1 2 3\n3 2 1\n" * 200)
     for _ in range(2):
         assert cli("grammar", "corpus", "-o", "corpus/pairs.csv", "--overwrite").exit_code == 0

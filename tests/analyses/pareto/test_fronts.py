@@ -8,21 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from lexcli.analyses.grammar.maxent.counts import smoothed
+from lexcli.analyses.grammar.maxent.counts import mutual_information, smoothed
 from lexcli.analyses.grammar.partitions import Dendrogram, merged, renumbered
 from lexcli.analyses.pareto.phases import beta_intervals
-from lexcli.analyses.pareto.search import bottleneck, search
+from lexcli.analyses.pareto.search import bottleneck, walkers
 from lexcli.analyses.pareto.search.archive import Archive, offer
-from lexcli.analyses.pareto.search.fronts import (
+from lexcli.analyses.pareto.search.points import (
     Points,
-    bend,
-    boltzmann_bound,
-    place,
     place_levels,
     place_merged,
-    quality,
+    place_model,
     undominated,
 )
+from lexcli.analyses.pareto.shape import bend, boltzmann_bound, quality
 from lexcli.measures.entropy import entropy
 
 seeds = st.integers(0, 10**6)
@@ -37,7 +35,7 @@ def random_counts(size, seed):
 
 def random_model(size, seed):
     probabilities = smoothed(random_counts(size, seed), 0.02)
-    return probabilities, Dendrogram.of(-np.log2(probabilities))
+    return probabilities, Dendrogram.of(probabilities)
 
 
 @cache
@@ -61,7 +59,7 @@ def test_every_way_to_place_a_grammar_matches_the_definition(size, seed):
     for points in (place_levels(probabilities, tree), place_merged(probabilities, tree.levels)):
         assert np.allclose([points.energy, points.entropy], plain, rtol=0, atol=1e-10)
     labels = tree.level(2)
-    point = place(-np.log2(probabilities), labels, merged(probabilities, labels))
+    point = place_model(-np.log2(probabilities), labels, merged(probabilities, labels))
     assert point == pytest.approx(plain[:, -2])
 
 
@@ -99,7 +97,7 @@ def test_the_search_finds_the_exhaustive_front(size, seed):
     probabilities, tree = random_model(size, seed)
     everything = place_merged(probabilities, every_partition(size))
     best = everything[everything.front]
-    found = place_merged(probabilities, search.search_front(probabilities, tree, seed))
+    found = place_merged(probabilities, walkers.search_front(probabilities, tree, seed))
     assert found.energy == pytest.approx(best.energy, abs=1e-9)
     assert found.entropy == pytest.approx(best.entropy, abs=1e-9)
 
@@ -108,7 +106,7 @@ def test_the_search_finds_the_exhaustive_front(size, seed):
 @given(st.integers(2, 25), seeds)
 def test_invariants_of_a_searched_front(size, seed):
     probabilities, tree = random_model(size, seed)
-    labels = search.search_front(probabilities, tree, seed, effort=0.05)
+    labels = walkers.search_front(probabilities, tree, seed, effort=0.05)
     front, bound = place_merged(probabilities, labels), boltzmann_bound(probabilities, 2001)
     assert front.optimal.all() and (np.diff(front.energy) > 0).all()
     assert front.energy[0] == pytest.approx(entropy(probabilities)) == front.entropy[0]
@@ -124,18 +122,21 @@ def test_invariants_of_a_searched_front(size, seed):
 
 def test_the_search_depends_on_its_seed_and_not_on_cores_or_slices(monkeypatch):
     probabilities, tree = random_model(40, 0)
-    first = search.search_front(probabilities, tree, 1, 0.1, jobs=1)
-    assert np.array_equal(first, search.search_front(probabilities, tree, 1, 0.1, jobs=3))
-    assert not np.array_equal(first, search.search_front(probabilities, tree, 2, 0.1))
-    monkeypatch.setattr(search, "SLICE_CELLS", 2000)
-    sliced, bound = search.search_front(probabilities, tree, 1, 0.1), boltzmann_bound(probabilities)
+    first = walkers.search_front(probabilities, tree, 1, 0.1, jobs=1)
+    assert np.array_equal(first, walkers.search_front(probabilities, tree, 1, 0.1, jobs=3))
+    assert not np.array_equal(first, walkers.search_front(probabilities, tree, 2, 0.1))
+    monkeypatch.setattr(walkers, "SLICE_CELLS", 2000)
+    sliced, bound = (
+        walkers.search_front(probabilities, tree, 1, 0.1),
+        boltzmann_bound(probabilities),
+    )
     qualities = [quality(place_merged(probabilities, each), bound) for each in (first, sliced)]
     assert qualities[0] == pytest.approx(qualities[1], abs=0.005)
 
 
 def test_a_uniform_model_has_a_front_of_one_point():
     probabilities = np.full((4, 4), 1 / 16)
-    labels = search.search_front(probabilities, Dendrogram.of(-np.log2(probabilities)), 0)
+    labels = walkers.search_front(probabilities, Dendrogram.of(probabilities), 0)
     front = place_merged(probabilities, labels)
     assert len(labels) == 1 and bend(front) == 0
     assert quality(front, boltzmann_bound(probabilities)) is None
@@ -154,14 +155,15 @@ def test_the_information_search_finds_the_exhaustive_best(seed):
     best = np.zeros(9)
     for labels in every_partition(8):
         classes = labels.max() + 1
-        best[classes] = max(best[classes], bottleneck.kept_information(counts, labels))
+        best[classes] = max(best[classes], mutual_information(merged(counts, labels)))
     found = bottleneck.search_classes(counts, tree, range(1, 9), seed)
     assert (found.max(axis=1) + 1).tolist() == list(range(1, 9))
-    assert [bottleneck.kept_information(counts, row) for row in found] == pytest.approx(best[1:])
+    assert bottleneck.kept_by(counts, found) == pytest.approx(best[1:])
 
 
 @given(st.integers(2, 12), seeds)
 def test_information_by_levels_matches_merging_each(size, seed):
     counts, tree = random_counts(size, seed), random_model(size, seed)[1]
-    plain = [bottleneck.kept_information(counts, labels) for labels in tree.levels]
+    plain = [mutual_information(merged(counts, labels)) for labels in tree.levels]
     assert bottleneck.kept_by_levels(counts, tree) == pytest.approx(plain, abs=1e-10)
+    assert bottleneck.kept_by(counts, tree.levels) == pytest.approx(plain, abs=1e-10)

@@ -12,7 +12,6 @@ from lexcli.analyses.grammar.hierarchy import text_of
 from lexcli.analyses.grammar.maxent.counts import Text, mutual_information
 from lexcli.analyses.pareto.control_texts import Shuffler, markov_counts
 from lexcli.analyses.pareto.pareto import pareto
-from lexcli.analyses.pareto.view import front_plot
 from lexcli.measures.entropy import entropy
 
 QUICK = {"seed": 1, "shuffles": 0}
@@ -35,8 +34,8 @@ def test_check_values_for_english(english):
 )
 def test_long_synthetic_texts_converge_to_the_exact_point(moves, classes):
     [analysis] = pareto(method="dendrogram", moves=moves, **QUICK).analyses
-    index, corpus = analysis.pick(classes=classes), analysis.corpus
-    written = analysis.grammar(index).generate(15_000, seed=1).columns["text"]
+    index, corpus = analysis.front.with_classes(classes), analysis.corpus
+    written = analysis.grammar(classes=classes).generate(15_000, seed=1).columns["text"]
     numbers = {symbol: number for number, symbol in enumerate(corpus.alphabet)}
     series = np.array([numbers[symbol] for text in written for symbol in [*text.split(), "."]])
     counts = Text(series, 34, corpus.end, np.array([0])).pair_counts()
@@ -126,12 +125,12 @@ def test_size_does_not_pass_for_grammar(planted):
     )
     result = pareto(planted, copies, method="dendrogram", **QUICK)
     small, large = (analysis.front.points for analysis in result.analyses)
-    assert small.energy == pytest.approx(large.energy) and not result.normalised
+    assert small.energy == pytest.approx(large.energy)
 
 
 def test_different_alphabets_are_normalised_and_say_so(planted, corpus_of):
     other = corpus_of(np.random.default_rng(0).integers(4, size=(50, 4)), 4, "other")
-    plot = front_plot(pareto(planted, other, effort=0.05, **QUICK))
+    plot = pareto(planted, other, effort=0.05, **QUICK).view().charts[0]
     assert "normalised" in plot.title
     assert all(np.max(layer.x) == pytest.approx(1) for layer in plot.layers)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lexcli.analyses.pareto.phases import beta_intervals, find_features, robust_features
-from lexcli.analyses.pareto.search.fronts import Points
+from lexcli.analyses.pareto.search.points import Points
 
 X = np.linspace(0, 1, 101)
 ARC = 1 - (1 - X) ** 2

@@ -99,6 +99,13 @@ class Windows:
         return counts.reshape(self.size, self.size)
 
 
+def bits_within_classes(windows: Windows, labels: Integers) -> Floats:
+    """−log₂P(symbol | its class), by how often each ends a window, plus half a count."""
+    counts = np.bincount(windows.states[:, -1], windows.counts, windows.size) + DEFAULT_PSEUDOCOUNT
+    bits: Floats = np.log2(np.bincount(labels, counts)[labels] / counts)
+    return bits
+
+
 def default_smoothing(counts: Floats) -> float:
     """Half a count per pair, as a share of the data, and at most 5%."""
     return min(DEFAULT_PSEUDOCOUNT * counts.size / float(counts.sum()), LARGEST_DEFAULT_SHARE)
@@ -112,7 +119,8 @@ def smoothed(counts: Floats, share: float, class_sizes: Integers | None = None) 
     spread = 1 / counts.size
     if class_sizes is not None:
         spread = np.outer(class_sizes, class_sizes) / class_sizes.sum() ** 2
-    table: Floats = (counts / counts.sum() + share * spread) / (1 + share)
+    table: Floats = counts * (1 / (counts.sum() * (1 + share)))
+    table += spread * (share / (1 + share))
     return table
 
 
@@ -130,5 +138,6 @@ def balanced(table: Floats, rows: Floats, columns: Floats) -> Floats:
         if np.allclose(sums * column_scales, columns, rtol=1e-9, atol=0):
             break
         column_scales = columns / sums
-    scaled: Floats = table * np.outer(row_scales, column_scales)
+    scaled: Floats = np.outer(row_scales, column_scales)
+    scaled *= table
     return scaled

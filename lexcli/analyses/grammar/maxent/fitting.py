@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 
 from lexcli.analyses.grammar.maxent import flip
-from lexcli.analyses.grammar.maxent.counts import Text, Windows, smoothed
+from lexcli.analyses.grammar.maxent.counts import Text, Windows, bits_within_classes, smoothed
 from lexcli.analyses.grammar.maxent.model import Model
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, unwatched
+from lexcli.core.wording import mention
 
 FLIP_PENALTY = 1e-3
 WINDOW_PENALTY_COUNTS = 60
@@ -29,6 +30,8 @@ class Fitter:
     penalty: float | None
     """None where the fit has a closed form."""
     jobs: int | None = None
+    quick: bool = False
+    """Whether spin glasses take the solver for many fits."""
 
     @classmethod
     def of(
@@ -47,19 +50,33 @@ class Fitter:
             penalty = FLIP_PENALTY if moves == "flip" else WINDOW_PENALTY_COUNTS / pairs
         return cls(moves, smoothing, penalty, jobs)
 
+    def fits(self, classes: int) -> bool:
+        return self.moves == "swap" or classes <= MOST_FLIP_CLASSES
+
+    def check_size(self, classes: int, width: int = 2) -> None:
+        """Refuse a model that is too large to fit."""
+        if not self.fits(classes):
+            raise SettingError(
+                "moves",
+                f"can be flip for up to {MOST_FLIP_CLASSES} symbols, and here are {classes:,}; "
+                f"use swap moves or a smaller {mention('vocabulary')}",
+            )
+        most = int((MOST_COUPLINGS / (width * (width - 1) // 2)) ** 0.5)
+        if width > 2 and classes > most:
+            raise SettingError(
+                "window",
+                f"of {width} takes up to {most} classes, and here are {classes:,}; use fewer "
+                "classes or words, or a shorter window",
+            )
+
     def pairs(self, counts: Floats, class_sizes: Integers, progress: Progress = unwatched) -> Model:
         """The model of a table of pairs of classes."""
         if self.moves == "swap":
             # The flow of swaps is least where the model equals the data, so no solver is needed.
             return Model(2, 0 - np.log2(smoothed(counts, self.smoothing, class_sizes))[None])
-        if len(counts) > MOST_FLIP_CLASSES:
-            raise SettingError(
-                "moves",
-                f"can be flip for up to {MOST_FLIP_CLASSES} symbols, and here are {len(counts):,}; "
-                "use swap moves or a smaller vocabulary",
-            )
+        self.check_size(len(counts))
         assert self.penalty is not None
-        fit = flip.fit_pairs(counts, self.penalty, progress)
+        fit = flip.fit_pairs(counts, self.penalty, progress, self.quick)
         energies = 0 - np.log2(flip.pair_probabilities(fit.couplings))
         return Model(2, energies[None], fit.converged, fit.iterations, fit.couplings)
 
@@ -75,13 +92,7 @@ class Fitter:
         chain = self.pairs(windows.pair_counts(width - 2, width - 1), class_sizes, progress)
         if width == 2:
             return chain
-        tables = width * (width - 1) // 2
-        if tables * windows.size**2 > MOST_COUPLINGS:
-            raise SettingError(
-                "window",
-                f"of {width} takes up to {int((MOST_COUPLINGS / tables) ** 0.5)} classes, and here "
-                f"are {windows.size:,}; use fewer classes or words, or a shorter window",
-            )
+        self.check_size(windows.size, width)
         from lexcli.analyses.grammar.maxent.swap import SwapFlow, fit_windows
 
         assert self.penalty is not None
@@ -124,7 +135,10 @@ class HeldOut:
     def bits(
         self, fitter: Fitter, labels: Integers, full: Model, progress: Progress = unwatched
     ) -> tuple[float, float]:
-        """Held-out bits per symbol with the whole window, and with pairs on the same symbols."""
+        """Held-out bits per symbol with the whole window, and with pairs on the same symbols.
+
+        A symbol costs its class and then its choice within that, so all levels can be compared.
+        """
         training, test = self.training.merged(labels), self.test.merged(labels)
         sizes, width = np.bincount(labels), training.width
         # The flow is convex, so a start from the full model changes only the time taken.
@@ -134,7 +148,9 @@ class HeldOut:
             pairs = fitter.pairs(training.pair_counts(width - 2, width - 1), sizes)
         with_window = whole.surprisals(test.states, progress)
         with_pairs = pairs.surprisals(test.states[:, -2:])
+        within = bits_within_classes(self.training, labels)[self.test.states[:, -1]]
+        choice = np.average(within, weights=self.test.counts)
         return (
-            float(np.average(with_window, weights=test.counts)),
-            float(np.average(with_pairs, weights=test.counts)),
+            float(np.average(with_window, weights=test.counts) + choice),
+            float(np.average(with_pairs, weights=test.counts) + choice),
         )

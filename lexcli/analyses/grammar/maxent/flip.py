@@ -5,96 +5,77 @@ K = Σ over states p(s) Σ over bits exp((E(s) − E(s with that bit flipped)) /
 """
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from lexcli.analyses.grammar.maxent.solver import Solution, minimise
+from lexcli.analyses.grammar.maxent.solver import Solution, descend, minimise
 from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress, unwatched
 
-_MOST_DENSE_ROWS = 64
-
-
-def _quick_factor(bits: Floats) -> Any:
-    """A one-hot half only picks rows, which a sparse product does sooner once there are many."""
-    if len(bits) <= _MOST_DENSE_ROWS:
-        return bits
-    from scipy.sparse import csr_array
-
-    return csr_array(bits)
-
 
 class FlipFlow:
-    """The penalised flow out of states made of a left and a right half.
+    """The penalised flow out of pairs of one-hot symbols, whose frequencies are `shares`.
 
-    `shares[a, b]` is the frequency of the state whose halves are `left[a]` and `right[b]`. The
-    field on a bit is a sum over the halves, so the flow factors into matrix products.
+    J has a block within each position and one across them. Turning on bit i beside symbol a, with
+    b at the other position, has the rate exp(−Jᵢᵢ/2 − Jₐᵢ − Jᵢᵦ), so the flow factors into matrix
+    products. The couplings are the block across, then each position's diagonal and upper triangle.
     """
 
-    def __init__(self, shares: Floats, left: Floats, right: Floats, penalty: float) -> None:
-        self.shares = shares
-        self.penalty = penalty
-        self.spins = left.shape[1] + right.shape[1]
-        in_left = np.arange(self.spins) < left.shape[1]
-        left = np.pad(left, ((0, 0), (0, right.shape[1])))
-        right = np.pad(right, ((0, 0), (in_left.sum(), 0)))
-        self.left, self.right = _quick_factor(left), _quick_factor(right)
-        # Whether each half allows a bit to be off, and then whether it allows it to be on.
-        self._left_allows = np.hstack([1 - left, left + ~in_left])
-        self._right_allows = np.hstack([1 - right, right + in_left])
-        self._upper = np.triu_indices(self.spins)
-        self._places = np.zeros((self.spins, self.spins), np.int64)
-        self._places[self._upper] = self._places.T[self._upper] = range(len(self._upper[0]))
-        self._copies = np.bincount(self._places.ravel())
+    def __init__(self, shares: Floats, penalty: float, progress: Progress = unwatched) -> None:
+        size = len(shares)
+        self.shares, self.progress = shares, progress
+        rows, columns = np.triu_indices(size, 1)
+        self._upper, self._lower = rows * size + columns, columns * size + rows
+        self._places = np.diag(np.arange(size))
+        self._places[rows, columns] = self._places[columns, rows] = size + np.arange(len(rows))
+        copies = np.bincount(self._places.ravel())
+        self._stiffness = 2 * penalty * np.concatenate([np.full(size**2, 2), copies, copies])
+        self.zero = np.zeros(len(self._stiffness))
+
+    def _blocks(self, couplings: Floats) -> tuple[Floats, Floats]:
+        size = len(self.shares)
+        return couplings[: size**2].reshape(size, size), couplings[size**2 :].reshape(2, -1)
 
     def matrix(self, couplings: Floats) -> Floats:
-        """J from its upper triangle."""
-        return couplings[self._places]
+        """The symmetric matrix J."""
+        across, (first, second) = self._blocks(couplings)
+        return np.block([[first[self._places], across], [across.T, second[self._places]]])
 
-    def __call__(self, couplings: Floats) -> tuple[float, Floats]:
-        flow, gradient = self._flow(couplings, -1)
-        weighted = self.penalty * self._copies * couplings
-        return flow + float(weighted @ couplings), gradient + 2 * weighted
+    def __call__(self, couplings: Floats) -> tuple[float, Floats, Floats]:
+        self.progress(0, 0)
+        size = len(self.shares)
+        across, within = self._blocks(np.exp(-couplings))
+        # The flows that turn bits on and off, summed for each coupling that they depend on.
+        on, off = np.zeros((2, len(couplings)))
+        (on_across, on_within), (off_across, off_within) = self._blocks(on), self._blocks(off)
+        leaving, flow = self.shares / across, 0.0
+        for position in range(2):
+            # Tables are turned to have this position down the rows.
+            shares, others = (self.shares.T, across) if position else (self.shares, across.T)
+            fields = np.sqrt(within[position, :size])
+            rates = within[position].take(self._places)
+            rates *= fields
+            np.fill_diagonal(rates, 0)
+            turned_on = shares @ others
+            turned_on *= rates
+            on_across += shares.T @ rates if position else rates.T @ shares
+            off_across += leaving / (fields if position else fields[:, None])
+            on_within[position, :size] = turned_on.sum(axis=0) / 2
+            on_within[position, size:] = turned_on.take(self._upper) + turned_on.take(self._lower)
+            off_within[position, :size] = leaving.sum(axis=1 - position) / fields / 2
+            flow += 2 * (on_within[position, :size] + off_within[position, :size]).sum()
+        on_across *= across
+        pull = self._stiffness * couplings
+        return flow + float(pull @ couplings) / 2, off - on + pull, on + off + self._stiffness
 
-    def curvature(self, couplings: Floats) -> Floats:
-        """Near enough the Hessian's diagonal."""
-        return self._flow(couplings, +1)[1] + 2 * self.penalty * self._copies
 
-    def _flow(self, couplings: Floats, off_sign: int) -> tuple[float, Floats]:
-        """The flow, and its sums by coupling with `off_sign` on flips of bits that were off."""
-        between = self.matrix(couplings)
-        fields = between.diagonal() / 2
-        np.fill_diagonal(between, 0)
-        left = np.exp(self.left @ between + fields)
-        right = np.exp(self.right @ between)
-        left = np.hstack([1 / left, left]) * self._left_allows
-        right = np.hstack([1 / right, right]) * self._right_allows
-        by_left, by_right = left * (self.shares @ right), right * (self.shares.T @ left)
-        net_left = by_left[:, self.spins :] + off_sign * by_left[:, : self.spins]
-        net_right = by_right[:, self.spins :] + off_sign * by_right[:, : self.spins]
-        sums = self.left.T @ net_left + self.right.T @ net_right
-        sums += sums.T
-        np.fill_diagonal(sums, net_left.sum(axis=0) / 2)
-        return float(by_left.sum()), sums[self._upper]
-
-
-def fit_spins(flow: FlipFlow, progress: Progress = unwatched) -> Solution:
-    """The symmetric matrix J that minimises the flow."""
-
-    def objective(couplings: Floats) -> tuple[float, Floats]:
-        progress(0, 0)
-        return flow(couplings)
-
-    start = np.zeros(flow.spins * (flow.spins + 1) // 2)
-    solution = minimise(objective, start, flow.curvature(start))
+def fit_pairs(
+    counts: Floats, penalty: float, progress: Progress = unwatched, quick: bool = False
+) -> Solution:
+    """The 2N × 2N spin glass of a table of pairs. `quick` is for the many fits of a front."""
+    flow = FlipFlow(counts / counts.sum(), penalty, progress)
+    solution = (descend if quick else minimise)(flow, flow.zero)
     return replace(solution, couplings=flow.matrix(solution.couplings))
-
-
-def fit_pairs(counts: Floats, penalty: float, progress: Progress = unwatched) -> Solution:
-    """The 2N × 2N spin glass of a table of pairs, with each symbol one-hot."""
-    one_hot = np.eye(len(counts))
-    return fit_spins(FlipFlow(counts / counts.sum(), one_hot, one_hot, penalty), progress)
 
 
 def pair_probabilities(spins: Floats) -> Floats:

@@ -55,24 +55,39 @@ def draw_openings(windows: Windows, end: int, count: int, random: np.random.Gene
 class Scores:
     """For each sentence, sums in bits over the windows that end at its symbols and at its end."""
 
-    energy: Floats | None
+    windows: Floats
+    """How many were scored."""
+    energy: Floats
+    """NaN where the model cannot be normalised."""
     surprisal: Floats
 
 
-def score(model: Model, labels: Integers, text: Text, progress: Progress = unwatched) -> Scores:
-    """Score the text as a ring, so that its first sentence also follows the end of one."""
+def score(
+    model: Model, labels: Integers, within: Floats, text: Text, progress: Progress = unwatched
+) -> Scores:
+    """Score the text as a ring, so that its first sentence also follows the end of one.
+
+    `within` is each symbol's cost given its class. Symbols past the end of `labels` are unknown to
+    the model, and the windows that hold one are left out.
+    """
+    unknown = len(labels)
     lead = text.series.take(range(1 - model.width, 0), mode="wrap")
-    ring = Text(
-        labels.astype(np.int16)[np.append(lead, text.series)], model.size, 0, np.zeros(1, int)
-    )
+    series = np.append(lead, text.series)
+    series = series.clip(max=min(unknown, int(series.max())))
+    ring = Text(series, unknown + 1, 0, np.zeros(1, int))
     sentence_ends = text.sentence_lengths.cumsum()
-    sums = np.zeros((2, len(sentence_ends)))
+    sums = np.zeros((3, len(sentence_ends)))
     for span, codes, _ in ring.windows(model.width):
         progress(span.start, len(text.series))
         distinct, places = np.unique(codes, return_inverse=True)
-        states = np.stack(np.unravel_index(distinct, (model.size,) * model.width), axis=1)
+        symbols = np.stack(np.unravel_index(distinct, (ring.size,) * model.width), axis=1)
+        known = (symbols != unknown).all(axis=1)
+        states, bits = labels[symbols[known]], np.zeros((3, len(distinct)))
+        energies = model.energies(states)
+        bits[0, known] = 1
+        bits[1, known] = np.nan if energies is None else energies
+        bits[2, known] = model.surprisals(states, progress) + within[symbols[known, -1]]
         sentences = np.searchsorted(sentence_ends, np.arange(span.start, span.stop), "right")
-        for row, bits in enumerate((model.energies(states), model.surprisals(states, progress))):
-            if bits is not None:
-                sums[row] += np.bincount(sentences, bits[places], len(sentence_ends))
-    return Scores(None if model.normaliser is None else sums[0], sums[1])
+        for total, each in zip(sums, bits, strict=True):
+            total += np.bincount(sentences, each[places], len(sentence_ends))
+    return Scores(*sums)

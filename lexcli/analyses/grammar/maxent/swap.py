@@ -108,19 +108,15 @@ class SwapFlow:
         # Threads cost more than they save on small problems.
         self.jobs = jobs if len(self.positions[0].contexts) * windows.size > 10**6 else 1
 
-    def __call__(self, couplings: Floats) -> tuple[float, Floats]:
+    def __call__(self, couplings: Floats) -> tuple[float, Floats, Floats]:
         inflow, outflow = self._flows(couplings)
         # A swap is counted once in each table of its position, and each window once as its own.
         width = len(self.positions)
         flow = outflow.sum() / (width - 1) - width
         offset = couplings - self.prior.ravel()
         value = flow + self.penalty * np.square(offset).sum()
-        return float(value), (outflow - inflow) / 2 + 2 * self.penalty * offset
-
-    def curvature(self, couplings: Floats) -> Floats:
-        """Near enough the Hessian's diagonal."""
-        curvature: Floats = self._flows(couplings).sum(axis=0) / 4 + 2 * self.penalty
-        return curvature
+        gradient = (outflow - inflow) / 2 + 2 * self.penalty * offset
+        return float(value), gradient, (inflow + outflow) / 4 + 2 * self.penalty
 
     def _flows(self, couplings: Floats) -> Floats:
         weights = np.exp(couplings / -2).reshape(self.prior.shape)
@@ -142,5 +138,5 @@ class SwapFlow:
 
 def fit_windows(flow: SwapFlow, start: Floats, tolerance: float = TOLERANCE) -> Solution:
     """The tables of couplings that minimise the flow."""
-    solution = minimise(flow, start.ravel(), flow.curvature(start.ravel()), tolerance)
+    solution = minimise(flow, start.ravel(), tolerance)
     return replace(solution, couplings=solution.couplings.reshape(start.shape))

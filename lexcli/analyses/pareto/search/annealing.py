@@ -12,7 +12,9 @@ from lexcli.analyses.pareto.search.blocks import (
     add_links,
     close_gap,
     joining,
+    mirror,
     resize,
+    slots_spanned,
 )
 from lexcli.analyses.pareto.search.logarithm import FAST, times_log
 from lexcli.core.arrays import Bits, Integers
@@ -66,12 +68,13 @@ def walk(
     Each step draws a symbol from `tickets`, takes it out of its class, and draws a new one from a
     few candidates, by their Boltzmann weights.
     """
-    symbols, sums, links, sizes, reciprocals, masses = blocks
+    symbols, sums, links, sizes, reciprocals, masses, slots = blocks
     archived_energy, archived_entropy, archived = archive.energy, archive.entropy, archive.held
     energy, entropy = point
-    used = 0
-    while sizes[used]:
-        used += 1
+    used, span = int(np.int64(labels.max())) + 1, slots_spanned(sizes)
+    for column in range(links.shape[1]):  # A free slot may lie past the span.
+        links[MASS, column] = links[ENERGY, column] = 0
+    tried = np.zeros(CANDIDATES + 1, np.int64)
     log_sizes = np.zeros(len(labels) + 2)
     for size in range(1, len(log_sizes)):
         log_sizes[size] = times_log(float(size)) / size
@@ -81,12 +84,14 @@ def walk(
         temperature *= course.cooling
         symbol = tickets[below(generator, len(tickets))]
         home = int(np.int64(labels[symbol]))
+        source = slots[home]
 
-        for column in range(2 * used + 2):
+        for column in range(2 * span + 2):
             links[MASS, column] = links[ENERGY, column] = 0
         for other in range(len(labels)):
             if other != symbol:
-                place = np.uint64(2 * labels[other])  # Unsigned indices skip a check for negatives.
+                # Unsigned indices skip a check for negatives.
+                place = np.uint64(2 * slots[np.uint16(labels[other])])
                 for side in range(2):
                     cell = place + np.uint64(side)
                     links[MASS, cell] += symbols[symbol, 2 * other + side, MASS]
@@ -96,29 +101,33 @@ def walk(
             symbols[symbol, 2 * symbol, ENERGY],
         )
         mass = 2 * own_mass
-        for column in range(2 * used):
+        for column in range(2 * span):
             mass += links[MASS, column]
 
-        add_links(sums, links, home, used, -1.0, own_mass, own_energy)
-        resize(sizes, reciprocals, home, sizes[home] - 1)
-        masses[home] -= mass
-        if sizes[home] == 0:
+        add_links(sums, links, source, span, -1.0, own_mass, own_energy)
+        resize(sizes, reciprocals, source, sizes[source] - 1)
+        masses[source] -= mass
+        if sizes[source] == 0:
             used -= 1
-            close_gap(blocks, labels, home, used)
-            home = used
+            close_gap(slots, labels, home, used)
+            home, masses[source] = used, 0
+            for column in range(2 * span):  # Rounding leaves a trace.
+                sums[MASS, source, column] = sums[ENERGY, source, column] = 0
 
         best, chosen, chosen_energy, chosen_entropy = -np.inf, home, energy, entropy
         rest_energy = rest_entropy = 0.0
         for candidate in range(min(CANDIDATES, used) + 1):
             label = _propose(candidate, labels, home, used, generator)
+            slot = tried[candidate] = slots[label]
             if candidate and label == home:
                 continue
-            size = sizes[label] + 1
+            mirror(sums, source, slot)
+            size = sizes[slot] + 1
             new_energy, new_entropy = joining(
-                sums, links, reciprocals, label, used, size, own_mass, own_energy
+                sums, links, reciprocals, slot, span, size, own_mass, own_energy
             )
-            new_entropy += (masses[label] + mass) * log_sizes[size]
-            new_entropy -= masses[label] * log_sizes[size - 1]
+            new_entropy += (masses[slot] + mass) * log_sizes[size]
+            new_entropy -= masses[slot] * log_sizes[size - 1]
             if candidate == 0:
                 rest_energy, rest_entropy = energy - new_energy, entropy - new_entropy
             new_energy += rest_energy
@@ -137,10 +146,19 @@ def walk(
                     best, chosen = score, label
                     chosen_energy, chosen_entropy = new_energy, new_entropy
 
-        used = max(used, chosen + 1)
-        add_links(sums, links, chosen, used, 1.0, own_mass, own_energy)
-        resize(sizes, reciprocals, chosen, sizes[chosen] + 1)
-        masses[chosen] += mass
+        slot = slots[chosen]
+        used, span = max(used, chosen + 1), max(span, slot + 1)
+        add_links(sums, links, slot, span, 1.0, own_mass, own_energy)
+        resize(sizes, reciprocals, slot, sizes[slot] + 1)
+        masses[slot] += mass
+        if chosen == home:
+            for candidate in range(len(tried)):
+                mirror(sums, source, tried[candidate])
+        else:
+            mirror(sums, slot, source)
+            for other in range(span):
+                mirror(sums, source, other)
+                mirror(sums, slot, other)
         labels[symbol] = chosen
         energy, entropy = chosen_energy, chosen_entropy
     return energy, entropy

@@ -19,9 +19,10 @@ MASS, ENERGY = 0, 1
 
 
 class Blocks(NamedTuple):
-    """Class d's sums with class c are at [d, 2c] for d first, and at [d, 2c + 1] for d second.
+    """Slot d's sums with slot c are at [d, 2c] for d first, and at [d, 2c + 1] for d second.
 
-    The classes in use are numbered from 0 without gaps, and all else is zero.
+    Each class has a slot, and all else is zero. Writing a column misses the cache at every row, so
+    a class keeps its slot when it is renumbered, and columns are written only for a real move.
     """
 
     symbols: Floats
@@ -33,13 +34,15 @@ class Blocks(NamedTuple):
     reciprocals: Floats
     """1/size for each column of `sums`."""
     masses: Floats
+    slots: Integers
+    """The slots of the classes, which are numbered from 0 without gaps, and then the free ones."""
 
     @classmethod
     def over(cls, symbols: Floats) -> "Blocks":
         room = len(symbols) + 1
         sums, links = np.zeros((2, room, 2 * room)), np.zeros((2, 2 * room))
         sizes = np.zeros(room, np.int64)
-        return cls(symbols, sums, links, sizes, np.zeros(2 * room), np.zeros(room))
+        return cls(symbols, sums, links, sizes, np.zeros(2 * room), np.zeros(room), np.arange(room))
 
 
 def symbol_table(probabilities: Floats) -> Floats:
@@ -54,13 +57,22 @@ def resize(sizes: Integers, reciprocals: Floats, label: int, size: int) -> None:
     reciprocals[2 * label] = reciprocals[2 * label + 1] = 1 / size if size else 0.0
 
 
+@step
+def slots_spanned(sizes: Integers) -> int:
+    """How many slots there are up to the last one in use."""
+    span = len(sizes)
+    while span and sizes[span - 1] == 0:
+        span -= 1
+    return span
+
+
 @kernel(fastmath=FAST)
 def load(blocks: Blocks, labels: Labels) -> tuple[float, float]:
     """Set the sums for a partition, and return its energy and entropy."""
-    symbols, sums, _, sizes, reciprocals, masses = blocks
-    used = 0
-    while sizes[used]:
-        used += 1
+    symbols, sums, _, sizes, reciprocals, masses, slots = blocks
+    used = slots_spanned(sizes)
+    for label in range(len(slots)):
+        slots[label] = label
     for label in range(used):
         resize(sizes, reciprocals, label, 0)
         masses[label] = 0
@@ -130,7 +142,7 @@ def add_links(
     own_mass: float,
     own_energy: float,
 ) -> None:
-    """Add the moving symbol's sums to a class's, or with a sign of −1 take them away."""
+    """Add the moving symbol's sums to a slot's row, or with a sign of −1 take them away."""
     for kind in range(2):
         inside = sums[kind, label, 2 * label] + sign * (
             links[kind, 2 * label]
@@ -139,30 +151,20 @@ def add_links(
         )
         for column in range(2 * used):
             sums[kind, label, column] += sign * links[kind, column]
-        for other in range(used):
-            sums[kind, other, 2 * label] = sums[kind, label, 2 * other + 1]
-            sums[kind, other, 2 * label + 1] = sums[kind, label, 2 * other]
         sums[kind, label, 2 * label] = sums[kind, label, 2 * label + 1] = inside
 
 
-@step
-def close_gap(blocks: Blocks, labels: Labels, gap: int, last: int) -> None:
-    """Give the last class the number of one that has emptied."""
-    _, sums, links, sizes, reciprocals, masses = blocks
+@step(inline="always")
+def mirror(sums: Floats, label: int, other: int) -> None:
+    """Copy one slot's sums with another into the row of that other."""
     for kind in range(2):
-        for column in range(2 * last + 2):
-            sums[kind, gap, column] = sums[kind, last, column]
-            sums[kind, last, column] = 0
-        for side in range(2):
-            for label in range(last):
-                sums[kind, label, 2 * gap + side] = sums[kind, label, 2 * last + side]
-                sums[kind, label, 2 * last + side] = 0
-            links[kind, 2 * gap + side] = links[kind, 2 * last + side]
-            links[kind, 2 * last + side] = 0
-    resize(sizes, reciprocals, gap, sizes[last])
-    resize(sizes, reciprocals, last, 0)
-    masses[gap] = masses[last]
-    masses[last] = 0
+        sums[kind, other, 2 * label] = sums[kind, label, 2 * other + 1]
+        sums[kind, other, 2 * label + 1] = sums[kind, label, 2 * other]
+
+
+@step
+def close_gap(slots: Integers, labels: Labels, gap: int, last: int) -> None:
+    """Give the last class the number of one that has emptied."""
+    slots[gap], slots[last] = slots[last], slots[gap]
     for symbol in range(len(labels)):
-        if labels[symbol] == last:
-            labels[symbol] = gap
+        labels[symbol] = gap if labels[symbol] == last else labels[symbol]

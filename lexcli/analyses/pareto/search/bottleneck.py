@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexcli.analyses.grammar.maxent.counts import mutual_information
-from lexcli.analyses.grammar.partitions import Dendrogram, merged, renumbered
+from lexcli.analyses.grammar.partitions import Cells, Dendrogram, merged, renumbered
 from lexcli.analyses.pareto.search.archive import Labels
 from lexcli.analyses.pareto.search.exchange import Classes, Neighbours, exchange
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads
+from lexcli.measures.entropy import entropy
 
 EVERY_LEVEL_TO = 50
 LADDER = (60, 70, 80, 100, 125, 150, 200, 250, 300, 400, 500, 750, 1000, 1500)
@@ -29,13 +30,20 @@ def levels_to_search(size: int, extra: Iterable[int] = ()) -> list[int]:
     return sorted((classes for classes in wanted if classes <= size), reverse=True)
 
 
-def kept_information(counts: Floats, labels: Labels | Integers) -> float:
-    """The mutual information between the classes of neighbours, in bits."""
-    return mutual_information(merged(counts, labels))
+def kept_by(counts: Floats, partitions: Labels | Integers) -> Floats:
+    """For each row of class numbers, the mutual information between the classes of neighbours."""
+    seen = Cells.where(counts > 0, counts)
+
+    def kept(labels: Integers) -> float:
+        cells = seen.merged(labels)
+        sides = (np.bincount(side, cells.values[0]) for side in (cells.firsts, cells.seconds))
+        return sum(map(entropy, sides)) - entropy(cells.values)
+
+    return np.maximum([kept(labels) for labels in partitions], 0)
 
 
 def kept_by_levels(counts: Floats, dendrogram: Dendrogram) -> Floats:
-    """`kept_information` at every level, from the change in two rows and columns at each merge."""
+    """`kept_by` at every level, from the change in two rows and columns at each merge."""
 
     def terms(cells: Floats) -> float:
         return float(cells @ np.log2(np.maximum(cells, 1)))
@@ -75,7 +83,7 @@ class _Search:
         cost = min(len(self.neighbours.symbols), 2 * size * classes) * (classes + 16)
         sweeps = self.effort * np.clip(LEVEL_CELLS / cost, FEWEST_SWEEPS, MOST_SWEEPS)
         attempts = int(np.ceil(sweeps / (min(SWEEPS, size) * max(self.effort, 1) ** 0.5)))
-        most = kept_information(self.counts, best)
+        most = mutual_information(merged(self.counts, best))
         for attempt in range(attempts):
             hottest = HOT if attempt == 0 else COLD * (3 * HOT / COLD) ** random.uniform(0.5, 1)
             schedule = np.geomspace(hottest, COLD, int(np.ceil(sweeps / attempts)))

@@ -13,7 +13,7 @@ from lexcli.analyses.grammar.partitions import Dendrogram, renumbered
 from lexcli.analyses.pareto.search.annealing import Course, walk
 from lexcli.analyses.pareto.search.archive import Archive, Labels, offer
 from lexcli.analyses.pareto.search.blocks import Blocks, load, symbol_table
-from lexcli.analyses.pareto.search.fronts import place_levels
+from lexcli.analyses.pareto.search.points import place_levels
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed

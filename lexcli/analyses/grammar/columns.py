@@ -1,0 +1,36 @@
+"""The columns of each table, so that a request for another is refused before the work."""
+
+_PAIR = ["first", "second"]
+_POSITIONS = ["first_position", "second_position"]
+_LISTINGS = {
+    "spins": [*_PAIR, *_POSITIONS, "j", "basis"],
+    "tree": ["node", "left", "right", "height", "size", "classes", "left_symbols", "right_symbols"],
+    "generate": ["sentence", "length", "text", "seed"],
+    "score": [
+        "sentence",
+        "length",
+        "energy",
+        "mean_energy",
+        "bits_per_symbol",
+        "unknown",
+        "scored",
+    ],
+}
+
+
+def row_columns(listing: str, window: int) -> list[str]:
+    if listing == "distances":
+        return [*_PAIR, "distance", "floor", "first_pairs", "second_pairs", "seed"]
+    pairs = [*_PAIR, "count", "probability", "energy", "coupling", *_POSITIONS * (window > 2)]
+    return [*_LISTINGS.get(listing, pairs), "corpus"]
+
+
+def summary_columns(listing: str) -> list[str]:
+    if listing == "distances":
+        return ["corpus", "symbols", "pairs", "nearest", "distance", "floor", "seed"]
+    return [
+        *["corpus", "symbols", "classes", "pairs", "information", "kl", "converged", "iterations"],
+        *("held_out_bits", "held_out_bits_pairs"),
+        *(["scored", "scored_bits", "scored_unknown"] if listing == "score" else []),
+        *["moves", "window", "smoothing", "penalty", "cluster_on", "sample", "seed", "partition"],
+    ]
