@@ -41,9 +41,9 @@ class Straightness:
     def p_markov(self) -> float:
         return p_value(-self.bend, -self.markov)
 
-    def more_bent(self, level: float) -> bool:
-        """Whether the front is less straight than both kinds of control, at this level."""
-        return all(p_value(self.bend, bends) <= level for bends in (self.shuffled, self.markov))
+    def side(self, bends: Floats, level: float) -> int:
+        """−1 if the front is straighter than a control's at this level, 1 if more bent, else 0."""
+        return (p_value(self.bend, bends) <= level) - (p_value(-self.bend, -bends) <= level)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ SIGNIFICANCE = 0.05
 FEWEST_SHUFFLES = 19
 NOTABLE = 8
 
-STRAIGHTER, LESS_STRAIGHT = "above controls", "below controls"
+STRAIGHTER, BETWEEN, LESS_STRAIGHT = "above controls", "between controls", "below controls"
 LIKE_CHAINS, LIKE_SHUFFLES, LIKE_BOTH = "as in chains", "as in shuffles", "as in controls"
 
 
@@ -45,12 +45,10 @@ def brief_verdict(analysis: Analysis) -> dict[str, str]:
 
 
 def _judge(straightness: Straightness) -> str:
-    shuffles, chains = (p <= SIGNIFICANCE for p in (straightness.p_shuffled, straightness.p_markov))
-    if shuffles and chains:
-        return STRAIGHTER
-    if straightness.more_bent(SIGNIFICANCE):
-        return LESS_STRAIGHT
-    return LIKE_CHAINS if shuffles else LIKE_SHUFFLES if chains else LIKE_BOTH
+    sides = [straightness.side(bends, SIGNIFICANCE) for bends in (straightness.shuffled, straightness.markov)]
+    if all(sides):
+        return {-2: STRAIGHTER, 0: BETWEEN, 2: LESS_STRAIGHT}[sum(sides)]
+    return LIKE_CHAINS if sides[0] else LIKE_SHUFFLES if sides[1] else LIKE_BOTH
 
 
 def _describe_order(controls: Controls) -> str:
@@ -68,6 +66,7 @@ def _describe_straightness(straightness: Straightness, method: str) -> str:
 
     opening = {
         STRAIGHTER: "This front is straighter than both controls, which does not show criticality",
+        BETWEEN: "This front is straighter than one control, and less so than the other",
         LESS_STRAIGHT: "This front is less straight than both controls",
         LIKE_CHAINS: "Straightness does not set this corpus apart from random chains",
         LIKE_SHUFFLES: "Straightness does not set this corpus apart from shuffles",

@@ -95,7 +95,7 @@ class FrontWalk:
             ]
         return Scene(
             ["pareto", *map(path_argument, inputs), *options(**settings, **pick)],
-            lambda: self.result.rows,
+            lambda: replace(analysis, picked=Picked(front, place)).rows,
             {"front": lambda _: self._plot(place)},
             [
                 ("classes", classes),
