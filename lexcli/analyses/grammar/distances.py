@@ -185,6 +185,9 @@ class Distances(Result):
             for own, other in enumerate(nearest)
         )
 
+    def headline(self) -> str:
+        return ", ".join(self.names)
+
     def view(self) -> View:
         order = Dendrogram(self.linkage).leaves
         names, values = [self.names[leaf] for leaf in order], self.matrix[np.ix_(order, order)]

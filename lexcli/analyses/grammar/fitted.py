@@ -280,6 +280,9 @@ class Grammar(Result):
     def _table(self, columns: dict[str, Any]) -> Table:
         return Table({**columns, "corpus": [self.corpus.name] * len(Table(columns))})
 
+    def headline(self) -> str:
+        return f"{self.corpus.name}, {len(self.labels):,} symbols in {len(self.names):,} classes"
+
     def view(self) -> View:
         return grammar_view([self])
 

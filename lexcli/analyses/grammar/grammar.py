@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from inspect import signature
 from itertools import chain
 from typing import Any, overload
 
@@ -20,6 +21,7 @@ from lexcli.analyses.grammar.settings import CLASSES, SENTENCES, GrammarSettings
 from lexcli.analyses.grammar.view import grammar_view
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
+from lexcli.core.calls import public
 from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, notes, part_of, unwatched
@@ -62,10 +64,14 @@ class Grammars(Result, Sequence[Grammar]):
         """A row for each corpus."""
         return Table.join(each.summary for each in self)
 
+    def headline(self) -> str:
+        return ", ".join(each.corpus.name for each in self)
+
     def view(self) -> View:
         return grammar_view(self)
 
 
+@public(CorpusSettings, GrammarSettings)
 def grammars(
     *corpora: CorpusLike,
     classes: int | None = None,
@@ -77,7 +83,7 @@ def grammars(
     generate: int | None = None,
     score: CorpusLike | None = None,
     distances: bool = False,
-    pool: bool = False,
+    pool: bool | None = None,
     label: Labels = None,
     seed: int | None = None,
     jobs: int | None = None,
@@ -99,7 +105,7 @@ def grammars(
     if spins and fitting.moves != "flip":
         raise SettingError("spins", f"needs {mention('moves', 'flip')}, which fits the spin glass")
     if distances:
-        _check_comparison(len(corpora), fitting, pool, classes, save_partition)
+        _check_comparison(len(corpora), fitting, bool(pool), classes, save_partition)
     if count or reading.sample:
         seed = resolve_seed(seed)
     elif seed is not None:
@@ -110,7 +116,12 @@ def grammars(
     saved = check_files(texts, reading, partition, save_partition, overwrite, several)
 
     own = None if partition is None else read_partition(partition)
-    options: dict[str, Any] = {"pool": pool, "label": label, "seed": seed, "progress": progress}
+    options: dict[str, Any] = {
+        "pool": bool(pool),
+        "label": label,
+        "seed": seed,
+        "progress": progress,
+    }
     if distances:
         shared = on_one_alphabet(read_whole(corpora, reading, **options), reading.vocabulary, own)
         labels = None if own is None else apply_partition(own, shared[0])[0]
@@ -152,14 +163,23 @@ def grammars(
     return Grammars(fitted)
 
 
-def grammar(*corpus: CorpusLike, distances: bool = False, **options: Any) -> Any:
+def grammar(
+    *corpora: CorpusLike, pool: bool | None = None, distances: bool = False, **options: Any
+) -> Grammar | Grammars | Distances:
     """As `grammars`, with the corpora pooled into one, whose `Grammar` is the result.
 
     With `distances`, or `pool=False`, they stay apart, and the result is that of `grammars`.
     """
-    pool = options.pop("pool", not distances)
-    result = grammars(*corpus, distances=distances, pool=pool and len(corpus) > 1, **options)
+    pool = not distances if pool is None else pool
+    result = grammars(*corpora, pool=pool, distances=distances, **options)
     return result[0] if pool and isinstance(result, Grammars) else result
+
+
+# It takes every keyword of `grammars`, and editors should know.
+vars(grammar).update(
+    vars(grammars),
+    __signature__=signature(grammars).replace(return_annotation=Grammar | Grammars | Distances),
+)
 
 
 def _one_of(**options: object) -> str:

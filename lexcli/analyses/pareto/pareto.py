@@ -19,11 +19,13 @@ from lexcli.analyses.pareto.verdict import verdict
 from lexcli.analyses.pareto.view import pareto_view
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
+from lexcli.core.calls import public
 from lexcli.core.errors import SettingError
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.workers import resolve_jobs
+from lexcli.corpus.settings import CorpusSettings
 from lexcli.corpus.sources import CorpusLike, Labels
 from lexcli.tables.table import Table
 
@@ -66,10 +68,14 @@ class Pareto(Result):
             raise SettingError("corpus", "must be one to pick a grammar; use `analyses[i].grammar`")
         return self.analyses[0].grammar(classes=classes, beta=beta, energy=energy)
 
+    def headline(self) -> str:
+        return "fronts of " + ", ".join(each.corpus.name for each in self.analyses)
+
     def view(self) -> View:
         return pareto_view(self.analyses, self.summary)
 
 
+@public(CorpusSettings, FrontSettings)
 def pareto(
     *corpora: CorpusLike,
     classes: int | None = None,

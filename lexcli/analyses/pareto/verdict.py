@@ -45,7 +45,10 @@ def brief_verdict(analysis: Analysis) -> dict[str, str]:
 
 
 def _judge(straightness: Straightness) -> str:
-    sides = [straightness.side(bends, SIGNIFICANCE) for bends in (straightness.shuffled, straightness.markov)]
+    sides = [
+        straightness.side(bends, SIGNIFICANCE)
+        for bends in (straightness.shuffled, straightness.markov)
+    ]
     if all(sides):
         return {-2: STRAIGHTER, 0: BETWEEN, 2: LESS_STRAIGHT}[sum(sides)]
     return LIKE_CHAINS if sides[0] else LIKE_SHUFFLES if sides[1] else LIKE_BOTH

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rich.text import Text
 
 from lexcli.analyses.grammar.fitted import Grammar
-from lexcli.analyses.grammar.grammar import grammar
+from lexcli.analyses.grammar.grammar import Grammars, grammars
 from lexcli.analyses.grammar.settings import GrammarSettings
 from lexcli.analyses.grammar.verdict import describe_fit, describe_pair, strongest
 from lexcli.analyses.grammar.view import coupling_heatmap, dendrogram_plot
@@ -47,8 +47,9 @@ class Level:
         progress: Progress,
     ) -> Self:
         sources, chosen = [path] if path else [], changes(reading, settings)
-        fitted = grammar(*sources, classes=classes, jobs=jobs, progress=progress, **chosen)  # type: ignore[arg-type]
-        return cls._of(path, fitted, progress)
+        fitted = grammars(*sources, classes=classes, jobs=jobs, progress=progress, **chosen)  # type: ignore[arg-type]
+        assert isinstance(fitted, Grammars)
+        return cls._of(path, fitted[0], progress)
 
     def at(self, classes: int | None, progress: Progress) -> Self:
         return self._of(self.path, self.grammar.at(classes, progress), progress)
