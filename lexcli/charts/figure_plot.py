@@ -149,7 +149,7 @@ def _draw_labels(axes: Any, layers: Sequence[Layer], x: Scale, y: Scale, size: F
         for place, text in zip(places(layer), layer.texts, strict=True)
         if ((place >= 0) & (place <= size)).all()
     ]
-    taken: list[tuple[Floats, Floats]] = []
+    taken: list[tuple[Any, Floats]] = []
     for place, text in labels[:_MOST_LABELS]:
         half, brief = np.array([width_of(text, TICK), TICK]) / 2 + 1, len(text) <= 4
         options: list[Any] = []

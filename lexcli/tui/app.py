@@ -1,9 +1,11 @@
-"""The app: five screens, and the keys that work on all of them."""
+"""The app: its screens, and the keys that work on all of them."""
 
 import logging
 import signal
 import time
+from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,16 +14,12 @@ from textual.binding import Binding, BindingType
 
 from lexcli.core.progress import notes
 from lexcli.core.text import printable
+from lexcli.core.wording import as_field, spelling
 from lexcli.tui import jobs
 from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.dialogs.confirm import unless_dear
-from lexcli.tui.filex.screen import FilexScreen
-from lexcli.tui.grammar.screen import GrammarScreen
-from lexcli.tui.pareto.screen import ParetoScreen
-from lexcli.tui.session import SCREENS, Session
-from lexcli.tui.sweep.screen import SweepScreen
+from lexcli.tui.session import KEYS, SCREENS, Session
 from lexcli.tui.themes import DARK, LIGHT
-from lexcli.tui.train.screen import TrainScreen
 
 _REPEAT_SECONDS = 30
 
@@ -33,7 +31,7 @@ class Laboratory(App[None]):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            Binding(f"{name[0]},f{number}", f"switch_mode('{name}')", title, show=False)
+            Binding(f"{KEYS[name]},f{number}", f"switch_mode('{name}')", title, show=False)
             for number, (name, title) in enumerate(SCREENS.items(), 1)
         ),
         Binding("d", "switch_theme", "Dark or light", show=False),
@@ -49,19 +47,24 @@ class Laboratory(App[None]):
         self.theme = (LIGHT if light else DARK).name
         self._first, self._session, self._notes = first, session, _Notes(self)
         self._opened: list[LabScreen] = []
+        self._while_open = ExitStack()
 
     def on_mount(self) -> None:
-        for kind in (FilexScreen, TrainScreen, SweepScreen, GrammarScreen, ParetoScreen):
-            self.add_mode(kind.mode, partial(self._open, kind))
+        for name in SCREENS:
+            self.add_mode(name, partial(self._open, name))
+        self._while_open.enter_context(spelling(as_field))
         notes.addHandler(self._notes)
+        self._while_open.callback(notes.removeHandler, self._notes)
         self.switch_mode(self._first)
 
-    def _open(self, kind: type[LabScreen]) -> LabScreen:
+    def _open(self, name: str) -> LabScreen:
+        """A screen is imported when it is first shown, so that none delays another."""
+        kind = getattr(import_module(f"lexcli.tui.{name}.screen"), f"{name.capitalize()}Screen")
         self._opened.append(kind(self._session))
         return self._opened[-1]
 
     def on_unmount(self) -> None:
-        notes.removeHandler(self._notes)
+        self._while_open.close()
         jobs.stop_all(0)
 
     def delay_update(self, delay: float = 0) -> None:

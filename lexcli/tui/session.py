@@ -8,10 +8,16 @@ from lexcli.core.seeds import resolve_seed
 SCREENS = {
     "filex": "FiLex",
     "train": "Train",
+    "lewis": "Lewis",
     "sweep": "Sweep",
+    "lexicon": "Lexicon",
     "grammar": "Grammar",
     "pareto": "Pareto",
+    "memory": "Memory",
 }
+"""The title of each. The class is in its folder's screen.py, as FilexScreen is."""
+SCREENS = {name: SCREENS[name] for name in SCREENS if (Path(__file__).parent / name).is_dir()}
+KEYS = {name: "w" if name == "lewis" else name[0] for name in SCREENS}
 
 
 def short_seed() -> int:
@@ -26,4 +32,4 @@ class Session:
     jobs: int | None = None
     game: str = "nav"
     corpus: Path | None = None
-    """That of Grammar and Pareto. None is the embedded sample."""
+    """That of every screen that reads one. None is the embedded sample."""

@@ -27,7 +27,7 @@ def tui(
     corpus: Annotated[
         Path | None,
         typer.Argument(
-            help="A file or folder for Grammar and Pareto. By default an embedded sample.",
+            help="A file or folder for Lexicon, Grammar, Pareto and Memory. By default an embedded sample.",
             show_default=False,
         ),
     ] = None,
@@ -37,7 +37,7 @@ def tui(
     seed: Seed = None,
     jobs: Jobs = None,
 ) -> None:
-    """Explore FiLex, training, sweeps, grammars and Pareto fronts, live in the terminal.
+    """Explore the models and the analyses, live in the terminal.
 
     Each screen shows the command that gives the same result. Press ? for help and q to quit.
     """

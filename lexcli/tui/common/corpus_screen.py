@@ -42,7 +42,7 @@ class CorpusScreen(LabScreen):
     _good: Path | None = None
     """The corpus of the scene on show."""
     _shared: Path | None = None
-    """The session's corpus as this screen left it. Another is the other screen's choice."""
+    """The session's corpus as this screen left it. Another is another screen's choice."""
 
     def on_mount(self) -> None:
         self._use(self.session.corpus)
@@ -74,16 +74,16 @@ class CorpusScreen(LabScreen):
         self._share_good()
 
     def _share_good(self) -> None:
-        """Offer the other screen a corpus that can be read, unless it has picked one since."""
+        """Offer the other screens a corpus that can be read, unless one has picked one since."""
         if self.session.corpus == self._shared:
             self.session.corpus = self._shared = self._good
 
     def failed(self, error: BaseException) -> None:
-        super().failed(error)
-        if not isinstance(error, SettingError):
+        if isinstance(error, SettingError):
+            super().failed(error)
+        else:
             self._share_good()
-            last = "That failed, so this is the last result. Press o to pick a corpus."
-            self.set_notice(last if self.scene else f"{error}. Press o to pick a corpus.")
+            self.complain(error, "Press o to pick a corpus.")
 
 
 def part(settings: type[Settings], values: dict[str, object]) -> dict[str, object]:

@@ -4,8 +4,9 @@ import os
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexcli.core.settings import Settings, Value, flag, parameters, spell
 from lexcli.tables.table import Table
@@ -14,9 +15,15 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from lexcli.charts.model import Chart
+    from lexcli.runs.trainer import Run, Trainer
 
 ChartMaker = Callable[[tuple[int, int]], "Chart"]
 """Makes a chart for so many columns and rows. It is called off the interface's thread."""
+
+
+class Attachment(NamedTuple):
+    suffix: str
+    content: Callable[[], bytes]
 
 
 @dataclass(frozen=True)
@@ -33,14 +40,26 @@ class Scene:
     """The place on the timeline, in words."""
     texts: Mapping[str, "Text"] = field(default_factory=dict)
     """By the id of the widget that shows each."""
-    runs: Mapping[str, Callable[[], Table]] = field(default_factory=dict)
-    """Where `rows` only sum up some sweeps, the rows of each, by the name of its file."""
+    files: Mapping[str, Attachment] = field(default_factory=dict)
+    """What else can be saved, such as agents, by its name in the dialog."""
+    runs: Callable[[Path], None] | None = None
+    """Copies the stored runs behind `rows` into a new folder."""
     inputs: Sequence[Path] = ()
     """The files that it came from, which saving must leave alone."""
 
     @property
     def command_line(self) -> str:
         return shlex.join(["lexcli", *self.command])
+
+
+def run_files(system: "Trainer", run: "Run | None") -> dict[str, Attachment]:
+    """The files that the command can keep of a finished run, such as its agents."""
+    if run is None or run.diverged:
+        return {}
+    return {
+        file.column.removesuffix("_file"): Attachment(file.suffix, partial(file.content, run))
+        for file in system.files.values()
+    }
 
 
 def options(**values: Value) -> list[str]:

@@ -12,9 +12,10 @@ from textual.containers import Container, Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Input, Static
 
-from lexcli.core.errors import InputError, SettingError
+from lexcli.core.errors import SettingError
 from lexcli.core.seeds import SEED
 from lexcli.core.text import printable
+from lexcli.tui.common.failures import briefly, describe
 from lexcli.tui.common.scene import Scene
 from lexcli.tui.dialogs.help import HelpDialog
 from lexcli.tui.dialogs.save import SaveDialog
@@ -26,7 +27,8 @@ from lexcli.tui.widgets.fields import Field, NumberField
 from lexcli.tui.widgets.readout import Passage, Readout
 from lexcli.tui.widgets.timeline import Timeline
 
-WIDE, TALL, ROOMY = 130, 40, 56
+WIDE, TALL = 130, 40
+_BROAD, _MIDDLING, _ROOMY = 112, 30, 56
 _BLINK_SECONDS = 0.15
 
 NEW_SEED = Binding("n", "new_seed", "New seed", tooltip="Draw a new seed")
@@ -47,6 +49,10 @@ def stepping(name: str, tooltip: str) -> list[BindingType]:
         Binding("right_curly_bracket", "step(1, True)", show=False),
         Binding("left_curly_bracket", "step(-1, True)", show=False),
     ]
+
+
+def _size_classes(width: int, height: int) -> dict[str, bool]:
+    return {"-broad": width >= _BROAD, "-middling": height >= _MIDDLING, "-roomy": height >= _ROOMY}
 
 
 class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
@@ -81,7 +87,7 @@ class LabScreen(Screen[None]):
         self.add_class(
             "-wide" if width >= WIDE else "-narrow",
             "-tall" if height >= TALL else "-short",
-            *["-roomy"] * (height >= ROOMY),
+            *(name for name, holds in _size_classes(width, height).items() if holds),
             update=False,
         )
         self.session = session
@@ -90,7 +96,7 @@ class LabScreen(Screen[None]):
         self.lane = Lane(self, self.failed)
         self.timeline = Timeline()
         self._notice = ""
-        self._complained = False
+        self._failure = ""
         self._zoomed: ChartView | None = None
 
     def fields(self) -> Iterable[Field]:
@@ -109,11 +115,16 @@ class LabScreen(Screen[None]):
     def seek(self, index: int) -> None:
         """Show the scene at this place on the timeline."""
 
+    def hidden(self, values: Mapping[str, Any]) -> set[str]:
+        """The fields that have no effect, given the good ones' values. They read as defaults."""
+        return {name for name, field in self.form.items() if not field.parameter.applies(values)}
+
     def seed_field(self) -> Field:
         seed = replace(SEED, default=0, help="The same seed and settings give the same result.")
         return NumberField(seed, self.session.seed, stride=1)
 
     def compose(self) -> ComposeResult:
+        self._good_values()
         yield NavigationBar(self.mode)
         with Container(id="body"):
             with Vertical(id="side"):
@@ -139,7 +150,8 @@ class LabScreen(Screen[None]):
             view.redraw()
 
     def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.height >= ROOMY, "-roomy")
+        for name, holds in _size_classes(*event.size).items():
+            self.set_class(holds, name)
 
     def on_screen_suspend(self) -> None:
         self.timeline.play(False)
@@ -160,7 +172,7 @@ class LabScreen(Screen[None]):
     @on(Input.Submitted)
     def _submitted(self, event: Input.Submitted) -> None:
         event.input.select_all()
-        if self._notice:
+        if self._notice or self._failure:
             self.action_run()
 
     def action_run(self) -> None:
@@ -176,20 +188,33 @@ class LabScreen(Screen[None]):
 
     def read_fields(self) -> dict[str, Any] | None:
         """Every field's value, or None where any is bad. It marks those."""
-        values = {}
-        for name, field in self.form.items():
-            try:
-                values[name] = field.value
-                field.mark("")
-            except SettingError as error:
-                field.mark(error.problem)
+        values = self._good_values()
+        self._failure = ""
         self.set_notice("")
         return values if len(values) == len(self.form) else None
 
+    def _good_values(self) -> dict[str, Any]:
+        """The good values. Only the fields that apply are left on show."""
+        values, problems = {}, {}
+        for name, field in self.form.items():
+            try:
+                values[name] = field.value
+            except SettingError as error:
+                problems[name] = error.problem
+        hidden = self.hidden(values)
+        for name, field in self.form.items():
+            field.mark("" if name in hidden else problems.get(name, ""))
+            if field.display == (name in hidden):
+                field.display = name not in hidden
+        return values | {name: self.form[name].parameter.default for name in hidden}
+
+    def _shown_fields(self) -> dict[str, Field]:
+        return {name: field for name, field in self.form.items() if field.display}
+
     def start(self, work: Callable[[Job], Outcome], done: Callable[[Outcome], object]) -> None:
-        if self._complained:  # That failure is not this work's.
-            self._complained = False
-            self.app.clear_notifications()
+        if self._failure:  # It is not this work's.
+            self._failure = ""
+            self._update_bar()
         self.timeline.play(False)
         self.lane.start(work, done)
         self._clock.resume()
@@ -206,18 +231,18 @@ class LabScreen(Screen[None]):
         self.timeline.show_work(job.share, f"{self.activity}…")
 
     def failed(self, error: BaseException) -> None:
-        if isinstance(error, SettingError) and error.name in self.form:
-            self.form[error.name].mark(error.problem)
+        if isinstance(error, SettingError) and error.name in self._shown_fields():
+            self.form[error.name].mark(briefly(error.problem))
             self.form[error.name].scroll_visible()
             self._update_bar()
         else:
             self.complain(error)
 
-    def complain(self, error: BaseException) -> None:
-        self._complained = True
-        known = isinstance(error, InputError | OSError)
-        message = str(error) if known else f"{type(error).__name__}: {error}"
-        self.notify(printable(message), title="Failed", severity="error", timeout=12, markup=False)
+    def complain(self, error: BaseException, advice: str = "") -> None:
+        """Say what went wrong in place of the command, until the next try."""
+        failed = "Failed, so this is the last result" if self.scene else "Failed"
+        self._failure = f"{failed}: {describe(error).rstrip('.')}. {advice}".rstrip()
+        self._update_bar()
 
     # From work to the screen.
 
@@ -241,6 +266,8 @@ class LabScreen(Screen[None]):
         bar = self.query_one(CommandBar)
         if bad := next((field for field in self.form.values() if field.problem), None):
             bar.show_notice(f"{bad.parameter.label}: {bad.problem}", bad=True)
+        elif self._failure:
+            bar.show_notice(self._failure, bad=True)
         elif self._notice:
             bar.show_notice(self._notice, bad=False)
         elif self.scene:
@@ -292,7 +319,7 @@ class LabScreen(Screen[None]):
     # Taking the result away.
 
     def action_help(self) -> None:
-        parameters = [field.parameter for field in self.form.values()]
+        parameters = [field.parameter for field in self._shown_fields().values()]
         self.app.push_screen(
             HelpDialog(SCREENS[self.mode], self._about(), parameters, self._keys())
         )

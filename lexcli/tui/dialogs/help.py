@@ -13,11 +13,12 @@ from textual.widgets import Static
 
 from lexcli.core.settings import Choice, Number, Parameter
 from lexcli.tui.dialogs.base import Dialog
+from lexcli.tui.session import KEYS, SCREENS
 
 _EVERYWHERE = {
     "Tab": "Go to the next field; Esc leaves the fields",
     "↑ ↓": "Change a number, or open a list; you can also type",
-    "f t s g p": "Go to FiLex, Train, Sweep, Grammar or Pareto (also F1 to F5)",
+    " ".join(KEYS.values()): f"Go to {', '.join(SCREENS.values())} (also F1 to F{len(SCREENS)})",
     "d": "Switch between the dark and the light theme",
     "q": "Quit; it asks first if a long run is not saved, which Ctrl-C does not",
 }

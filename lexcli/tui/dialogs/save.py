@@ -1,4 +1,4 @@
-"""Save a scene's rows and figure, and replace no file unasked."""
+"""Save a scene's rows, figure and other files, and replace no file unasked."""
 
 from pathlib import Path
 from typing import ClassVar
@@ -12,6 +12,7 @@ from textual.widgets import Button, Input, Label, Static
 from lexcli.core.errors import SettingError
 from lexcli.core.text import printable
 from lexcli.tui.common import saving
+from lexcli.tui.common.failures import describe
 from lexcli.tui.common.scene import Scene
 from lexcli.tui.dialogs.base import Dialog
 from lexcli.tui.dialogs.confirm import ConfirmDialog
@@ -29,18 +30,18 @@ class SaveDialog(Dialog[dict[str, Path] | None]):
         self._lane = Lane(self, self._failed)
 
     def compose(self) -> ComposeResult:
-        there = {"rows": self._scene.rows, "figure": self._scene.charts, "runs": self._scene.runs}
         with Vertical(classes="dialog") as dialog:
             dialog.border_title, dialog.border_subtitle = "Save", "Enter save · Esc cancel"
-            for kind, suffixes in saving.SUFFIXES.items():
-                if there[kind]:
-                    with Horizontal(classes="entry"):
-                        yield Label(kind)
-                        yield Input(self._stem + suffixes[0], "not saved", id=kind, compact=True)
-                        yield Label(
-                            "a new folder" if kind == "runs" else " ".join(suffixes),
-                            classes="aside",
-                        )
+            for kind, suffixes in saving.offers(self._scene).items():
+                ending = (
+                    suffixes[0] if kind in ("rows", "figure", "runs") else f".{kind}{suffixes[0]}"
+                )
+                with Horizontal(classes="entry"):
+                    yield Label(kind)
+                    yield Input(self._stem + ending, "not saved", id=kind, compact=True)
+                    yield Label(
+                        "a new folder" if kind == "runs" else " ".join(suffixes), classes="aside"
+                    )
             where = f"In {printable(str(Path.cwd()))}. Clear a name to skip that file."
             yield Static(where, id="message", markup=False)
             with Horizontal(classes="buttons"):
@@ -55,12 +56,11 @@ class SaveDialog(Dialog[dict[str, Path] | None]):
         names = {entry.id or "": entry.value.strip() for entry in self.query(Input)}
         try:
             paths = {kind: Path(name).expanduser() for kind, name in names.items() if name}
-            for kind, path in paths.items():
-                saving.check_destination(kind, path, self._scene)
+            taken = list(map(str, saving.occupied(paths, self._scene)))
         except (ValueError, RuntimeError) as error:
             self._failed(error)
             return
-        if taken := [str(path) for path in paths.values() if path.exists()]:
+        if taken:
             question = f"{' and '.join(taken)} already exist{'s' * (len(taken) == 1)}."
             dialog = ConfirmDialog(question, "Replace")
             self.app.push_screen(dialog, lambda agreed: self._write(paths) if agreed else None)
@@ -81,8 +81,8 @@ class SaveDialog(Dialog[dict[str, Path] | None]):
         self._lane.start(work, done)
 
     def _failed(self, error: Exception) -> None:
-        self._say(f"✗ {error}", bad=True)
-        if isinstance(error, SettingError) and error.name in saving.SUFFIXES:
+        self._say(f"✗ {describe(error)}", bad=True)
+        if isinstance(error, SettingError) and error.name in saving.offers(self._scene):
             self.query_one(f"#{error.name}").focus()
 
     def _say(self, text: str, bad: bool) -> None:

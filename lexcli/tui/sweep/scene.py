@@ -103,7 +103,7 @@ class LiveStudy:
             plan, within = sweep.plan, partial(progress, cost)
             with closing(run_plan(plan, jobs=jobs, progress=within, in_order=False)) as batches:
                 for batch in batches:
-                    rows = Table.join(batch.tables(plan.system.measures))
+                    rows = Table.join(batch.tables())
                     sweep.batches.append((batch.positions, rows))
                     sweep.finished += len(batch.positions)
             spent += cost[-1]
@@ -122,7 +122,6 @@ class LiveStudy:
         return replace(
             _scene(comparison, self.command, list(self._makers.values())),
             caption=f"{finished:,} of {self.total:,} runs",
-            runs={name: sweep.rows for name, sweep in self._sweeps.items() if sweep.batches},
         )
 
     def _entry(self, experiment: Experiment) -> Entry:

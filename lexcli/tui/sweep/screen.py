@@ -80,7 +80,6 @@ class SweepScreen(LabScreen):
     def fields(self) -> Iterator[Field]:
         fields = {f.parameter.name: f for f in fields_of(TrainSettings, game=self.session.game)}
         ends = [NumberField(*_end(_SWEPT.default, end)) for end in _ENDS]
-        fields[_SWEPT.default].display = False
         del fields["env"]
         yield from (ChoiceField(_SWEPT), *ends, NumberField(_POINTS), fields.pop("game"))
         yield from (self.seed_field(), *fields.values())
@@ -92,15 +91,14 @@ class SweepScreen(LabScreen):
     def below_panels(self) -> ComposeResult:
         yield Passage("taus")
 
+    def hidden(self, values: Mapping[str, Any]) -> set[str]:
+        return super().hidden(values) | {values["sweep"]}
+
     def changed(self, field: Field) -> None:
         if field.parameter is _SWEPT:
             for end in _ENDS:
                 self.form[end].parameter, value = _end(field.value, end)
                 self.form[end].put(value)
-            for name in COUNTERPARTS:
-                self.form[name].display = name != field.value
-                if self.form[name].problem:
-                    self.form[name].put(self.form[name].parameter.default)
         if self.read_fields() is not None:
             self.set_notice("The settings have changed: press r to sweep with them.")
 

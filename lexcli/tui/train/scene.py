@@ -4,16 +4,14 @@ import time
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from lexcli.charts.model import GUIDE, Axis, Line, Plot
+from lexcli.charts.model import Axis, Plot, Rules
 from lexcli.core.progress import Progress
 from lexcli.models.train.run import Snapshot, TrainRun, run_training
 from lexcli.models.train.settings import TrainSettings
-from lexcli.models.train.system import check_playable
+from lexcli.models.train.system import Training, check_playable
 from lexcli.models.train.view import language_chart, learning_curves, lexicon_chart, word_colours
 from lexcli.tables.table import Table
-from lexcli.tui.common.scene import Scene, changes, options
+from lexcli.tui.common.scene import Scene, changes, options, run_files
 
 _SNAPSHOTS = 48
 _SNAPSHOT_EPISODES = 500
@@ -88,6 +86,7 @@ class TrainReplay:
                 ("steps an episode", f"{played.mean_steps:.2f}"),
             ],
             f"step {snapshot.steps_taken:,} of {self.total:,}{ending}",
+            files=run_files(Training(), run),
         )
 
     def _curve(self, snapshots: list[Snapshot], index: int, which: int) -> Plot:
@@ -95,7 +94,5 @@ class TrainReplay:
         plot = learning_curves(snapshots)[which]
         layers = list(plot.layers)
         if index < len(snapshots) - 1:
-            heights = plot.y.limits or np.ravel([layer.y for layer in layers])
-            moment = [snapshots[index].steps_taken] * 2
-            layers.append(Line(moment, [np.min(heights), np.max(heights)], style=GUIDE))
+            layers.append(Rules(x=[snapshots[index].steps_taken]))
         return replace(plot, x=Axis(plot.x.label, limits=(0, self.total or 1)), layers=layers)

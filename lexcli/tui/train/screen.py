@@ -17,7 +17,7 @@ from lexcli.tui.widgets.fields import Field, fields_of
 if TYPE_CHECKING:
     from lexcli.tui.train.scene import TrainReplay
 
-_FIRST = ("game", "engine", "learning_rate", "buffer_size", "size", "steps")
+_FIRST = ("game", "engine", "learning_rate", "buffer_size", "size", "steps", "temperature")
 _CHEAP_SECONDS = 5
 
 
@@ -135,5 +135,5 @@ class TrainScreen(LabScreen):
 
     def saved(self, paths: Mapping[str, Path]) -> None:
         super().saved(paths)
-        if "rows" in paths:
+        if "rows" in paths or "agents" in paths:
             self.unsaved_seconds = 0

@@ -9,7 +9,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from lexcli.core.text import printable
-from lexcli.tui.session import SCREENS
+from lexcli.tui.session import KEYS, SCREENS
+
+_FULL_BAR, _ROOMY_BAR = 96, 114
 
 
 class _Links(Widget):
@@ -35,17 +37,17 @@ class NavigationBar(_Links):
         self._current = current
 
     def render(self) -> Content:
-        pad, line = " " * (1 + (self.size.width > 100)), Content.styled("lexcli  ", "b $accent")
+        width = self.size.width
+        pad = " " * (2 if width >= _ROOMY_BAR else 1)
+        line = Content.styled("lexcli  " if width >= _FULL_BAR else "", "b $accent")
         for name, title in SCREENS.items():
-            tab = Content.assemble(pad, (title[0], "u"), title[1:], pad)
+            at = title.lower().index(KEYS[name])
+            tab = Content.assemble(pad, title[:at], (title[at], "u"), title[at + 1 :], pad)
             tab = self.link(tab, f"app.switch_mode('{name}')")
             line += tab.stylize("b $surface on $primary") if name == self._current else tab
+        theme = [self.key("d", "Theme", "app.switch_theme")] if width >= _FULL_BAR else []
         keys = Content("  ").join(
-            [
-                self.key("?", "Help", "screen.help"),
-                self.key("d", "Theme", "app.switch_theme"),
-                self.key("q", "Quit", "app.quit"),
-            ]
+            [self.key("?", "Help", "screen.help"), *theme, self.key("q", "Quit", "app.quit")]
         )
         return line + " " * max(self.size.width - line.cell_length - keys.cell_length, 1) + keys
 

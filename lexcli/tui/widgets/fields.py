@@ -15,9 +15,10 @@ from textual.widgets import Input, Select
 
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Choice, Number, Parameter, Settings, Value, parameters, spell
+from lexcli.tui.session import KEYS
 from lexcli.tui.widgets.stepping import step
 
-_SHORTCUTS = frozenset("ftsgpdqrxnaocz ?[]{}")
+_SHORTCUTS = frozenset([*KEYS.values(), *"dqrxnaocz ?[]{}"])
 _UNSET = "auto"
 _ARROWS = "▾▴"
 
@@ -183,7 +184,7 @@ def field_for(parameter: Parameter, value: Value = None) -> Field:
         return NumberField(parameter, value)
     if isinstance(parameter, Choice):
         return ChoiceField(parameter, value)
-    return TextField(parameter, value, blank="none")
+    return TextField(parameter, value, blank="–")
 
 
 def fields_of(*groups: type[Settings], **values: Value) -> Iterator[Field]:
