@@ -1,14 +1,17 @@
 """A measure against a setting: the one place that decides which runs count, and what x is."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexcli.core.arrays import Floats
+from lexcli.core.arrays import Floats, Integers
+from lexcli.core.progress import notes
+from lexcli.core.wording import mention
+from lexcli.runs.mean_charts import suits_log
+from lexcli.runs.means import Estimate, estimate, is_rate, welch
 from lexcli.runs.system import Columns
 from lexcli.tables.table import Row
 
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from lexcli.measures.correlation import Correlation
 
 _SMOOTHING_BINS = 16
+_CHANCE_OF_A_FALSE_TURN = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,8 @@ class Trend:
     dropped: int
     group: Row = field(default_factory=dict)
     """The other settings that set these runs apart from the rest."""
+    failed: int = 0
+    """Those of the dropped runs that have values, but failed at nav."""
 
     @classmethod
     def of(
@@ -41,13 +47,15 @@ class Trend:
     ) -> "Trend":
         """Drop runs with an empty cell and, as the paper does, those that fail at nav."""
         x, y = runs[setting].astype(float), runs[measure].astype(float)
-        kept = np.isfinite(x) & np.isfinite(y)
-        if not keep_failed and "success_rate" in runs:
-            navigating = runs["game"] == "nav" if "game" in runs else np.True_
-            kept &= ~navigating | ~(runs["success_rate"].astype(float) < 1)
-        if setting == "alpha" and (x[kept] > 0).all():
-            return cls("1/alpha", measure, 1 / x[kept], y[kept], int((~kept).sum()), group or {})
-        return cls(setting, measure, x[kept], y[kept], int((~kept).sum()), group or {})
+        filled, failed = ~np.isnan(x) & ~np.isnan(y), np.zeros(len(x), bool)
+        if not keep_failed and measure != "success_rate" and {"game", "success_rate"} <= set(runs):
+            failed = filled & (runs["game"] == "nav") & (runs["success_rate"].astype(float) < 1)
+        if setting == "alpha" and not (x < 0).any():
+            with np.errstate(divide="ignore", over="ignore"):  # τ only ranks, so ∞ does no harm.
+                setting, x = "1/alpha", 1 / abs(x)
+        kept = filled & ~failed
+        dropped = len(x) - int(kept.sum())
+        return cls(setting, measure, x[kept], y[kept], dropped, group or {}, int(failed.sum()))
 
     @cached_property
     def correlation(self) -> "Correlation":
@@ -58,53 +66,67 @@ class Trend:
     def figures(self) -> Row:
         return {"n": len(self.x), "dropped": self.dropped, **asdict(self.correlation)}
 
+    @property
+    def has_tau(self) -> bool:
+        return all((values != values[:1]).any() for values in (self.x, self.y))
+
     def why_undefined(self) -> str:
         """Why there is no τ."""
         if len(self.x) < 2:
-            hint = ", for an empty cell or for under 100% success (--keep-failed counts those)"
-            hint *= bool(self.dropped)
+            cause = ", for an empty cell" if self.dropped else ""
+            if self.failed:
+                cause = f", for under 100% success ({mention('keep_failed', True)} counts those)"
             return (
-                f"τ needs two runs, but {len(self.x)} are left and {self.dropped:,} dropped{hint}"
+                f"τ needs two runs, but {len(self.x)} are left and {self.dropped:,} dropped{cause}"
             )
-        name, values = (self.setting, self.x) if np.ptp(self.x) == 0 else (self.measure, self.y)
+        is_x = (self.x == self.x[0]).all()
+        name, values = (self.setting, self.x) if is_x else (self.measure, self.y)
         return f"{name} is constant ({values[0]:g} in all {len(values):,} runs), so there is no τ"
 
-    def smoothed(self) -> tuple[Floats, Floats]:
+    @cached_property
+    def is_repeated(self) -> bool:
+        """Whether the runs are repeats at a few values of x."""
+        return 0 < 2 * len(np.unique(self.x)) <= min(len(self.x), 2 * _SMOOTHING_BINS)
+
+    @cached_property
+    def smoothed(self) -> tuple[Floats, Estimate]:
         """The mean y at each x or, where there are many, over equal stretches of the axis."""
-        logarithmic = (self.x > 0).all()
-        places = np.log(self.x) if logarithmic else self.x
-        values, bins = np.unique(places, return_inverse=True)
-        if len(values) > _SMOOTHING_BINS:
-            count = min(max(len(places) // 4, 5), _SMOOTHING_BINS)
-            edges = np.linspace(values[0], values[-1], count + 1)[1:-1]
+        shown = np.isfinite(self.x) & np.isfinite(self.y)
+        x, y = self.x[shown], self.y[shown]
+        centres = np.unique(x)
+        bins: Integers = np.searchsorted(centres, x)
+        if len(centres) > _SMOOTHING_BINS:
+            log = suits_log(x)
+            places = np.log(x) if log else x
+            count = min(max(len(x) // 4, 5), _SMOOTHING_BINS)
+            edges = np.linspace(places.min(), places.max(), count + 1)[1:-1]
             bins = np.unique(np.digitize(places, edges), return_inverse=True)[1]
-        sizes = np.bincount(bins)
-        centres = np.bincount(bins, places) / sizes
-        return np.exp(centres) if logarithmic else centres, np.bincount(bins, self.y) / sizes
+            centres = np.bincount(bins, places) / np.bincount(bins)
+            centres = np.exp(centres) if log else centres
+        return centres, estimate(bins, y, is_rate(self.measure, y))
+
+    @cached_property
+    def turn(self) -> Row:
+        """A peak or trough, which τ cannot show: a mean that stands clear of both ends' means."""
+        centres, means = self.smoothed
+        inner, found = np.arange(1, len(centres) - 1), {"turn": None, "turn_at": None}
+        if not len(inner):
+            return found
+        ends = [welch(means.take(inner), means.take(np.full_like(inner, end))) for end in (0, -1)]
+        # Each inner point is a chance to be wrong (Bonferroni), and both ends must agree.
+        clear = np.maximum(*(end.p_value for end in ends)) * len(inner) < _CHANCE_OF_A_FALSE_TURN
+        clear &= np.sign(ends[0].difference) == np.sign(ends[1].difference)
+        if not clear.any():
+            return found
+        depths = np.minimum(*(abs(end.difference) for end in ends))
+        sign = np.sign(ends[0].difference[np.argmax(np.where(clear, depths, -1))])
+        place = float(centres[np.argmax(sign * means.mean)])
+        return {"turn": "peak" if sign > 0 else "trough", "turn_at": place}
 
 
-def split(runs: Columns, names: Sequence[str]) -> Iterator[tuple[Row, Columns]]:
-    """The runs for each combination of these columns' values, in order of first appearance."""
-    if not names:
-        yield {}, runs
-        return
-    positions: dict[tuple[object, ...], list[int]] = {}
-    for position, key in enumerate(zip(*(runs[name].tolist() for name in names), strict=True)):
-        positions.setdefault(tuple(v if v == v else None for v in key), []).append(position)
-    for key, members in positions.items():
-        part = {name: cells[members] for name, cells in runs.items()}
-        yield dict(zip(names, key, strict=True)), part
-
-
-def describe_mean(values: Floats) -> Row:
-    """The mean of the values that are there, with Student's 95% interval."""
-    kept = values[np.isfinite(values)]
-    row: Row = {"n": len(kept), "dropped": len(values) - len(kept)}
-    mean = float(kept.mean()) if len(kept) else None
-    if mean is None or len(kept) < 2:
-        return row | {"mean": mean, "sd": None, "mean_low": None, "mean_high": None}
-    from scipy.special import stdtrit
-
-    sd = float(kept.std(ddof=1)) if np.ptp(kept) else 0.0
-    reach = float(stdtrit(len(kept) - 1, 0.975)) * sd / math.sqrt(len(kept))
-    return row | {"mean": mean, "sd": sd, "mean_low": mean - reach, "mean_high": mean + reach}
+def note_failed(trends: Iterable[Trend]) -> None:
+    if failed := sum(trend.failed for trend in trends):
+        notes.warning(
+            f"τ leaves out {failed:,} nav run{'s' if failed > 1 else ''} under 100% success, as the"
+            f" paper does; {mention('keep_failed', True)} counts them."
+        )

@@ -1,87 +1,71 @@
-"""Charts and words for any sweep: entropy against a setting, or its spread over repeats."""
+"""Charts and words for any sweep: a measure against a setting, or its spread over repeats."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from lexcli.charts.model import GUIDE, Axis, Bars, Layer, Line, Plot, Points
-from lexcli.charts.palette import SERIES_COUNT
+from lexcli.charts.model import GUIDE, Axis, Bars, Chart, Layer, Line, Means, Plot, Points
 from lexcli.charts.view import View, show_cell
 from lexcli.core.arrays import Floats
-from lexcli.core.settings import Value
+from lexcli.core.wording import mention
+from lexcli.runs.labels import label as label
+from lexcli.runs.labels import name_group as name_group
+from lexcli.runs.labels import noun, sentence_case
+from lexcli.runs.labels import signed as signed
+from lexcli.runs.mean_charts import means_chart, means_table, number_axis
 from lexcli.runs.plan import Plan
 from lexcli.runs.summary import Summary
-from lexcli.runs.trend import Trend, describe_mean, split
+from lexcli.runs.trend import Trend
 from lexcli.tables.table import Table
 
-_LABELS = {
-    "entropy": "entropy (bits)",
-    "entropy_argmax": "argmax entropy (bits)",
-    "mean_steps": "mean steps per episode",
-    "1/alpha": "1/α",
-    "alpha": "α",
-    "beta": "β",
-    "size": "size S",
-    "iterations": "iterations N",
-}
 _MOST_POINTS_LISTED = 12
+_MOST_CELLS_LISTED = 40
 _MOST_POINTS_ON_TOP = 80
 
 
-def label(column: str) -> str:
-    return _LABELS.get(column, column.replace("_", " "))
-
-
-def name_group(group: Mapping[str, Value]) -> str:
-    return ", ".join(f"{label(name)} = {show_cell(value)}" for name, value in group.items())
-
-
-def signed(tau: float | None) -> str:
-    return "–" if tau is None else f"{tau:+.2f}".replace("-", "−")
-
-
 def setting_axis(trends: Sequence[Trend], suffix: str = "") -> Axis:
-    """Logarithmic, unless a value rules that out."""
-    return Axis(label(trends[0].setting) + suffix, log=all((t.x > 0).all() for t in trends))
+    axis = number_axis(trends[0].setting, np.concatenate([trend.x for trend in trends]))
+    return replace(axis, label=axis.label + suffix)
 
 
 def trend_layers(trend: Trend, name: str, style: int, line_style: int | None = None) -> list[Layer]:
-    """The runs and their trend line, with τ in the legend."""
-    legend = f"{name}{': ' if name else ''}τ = {signed(trend.correlation.tau)}"
-    line = Line(*trend.smoothed(), style=style if line_style is None else line_style)
-    return [Points(trend.x, trend.y, legend, style), line]
+    """The runs and their trend line, with τ in the legend. Repeats, which would pile up, are
+    drawn as their means."""
+    legend = f"{name}{': ' if name else ''}Kendall's τ = {signed(trend.correlation.tau)}"
+    x, found = trend.smoothed
+    if trend.is_repeated:
+        return [Means(x, found.mean, legend, style, low=found.mean_low, high=found.mean_high)]
+    shown = np.isfinite(trend.x) & np.isfinite(trend.y)
+    line = Line(x, found.mean, *(("", style) if line_style is None else ("trend", line_style)))
+    return [Points(trend.x[shown], trend.y[shown], legend, style), line]
 
 
-def stack(pairs: Sequence[list[Layer]]) -> list[Layer]:
+def stack(series: Sequence[list[Layer]]) -> list[Layer]:
     """Trend lines go over a cloud of points, but under a few, which they would hide."""
-    points, lines = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    crowded = max(np.size(layer.x) for layer in points) > _MOST_POINTS_ON_TOP
-    return points + lines if crowded else lines + points
+    layers = [layer for each in series for layer in each]
+    crowded = max(np.size(layer.x) for layer in layers) > _MOST_POINTS_ON_TOP
+    return sorted(layers, key=lambda layer: isinstance(layer, Points) != crowded)
 
 
 def _against(trend: Trend) -> str:
-    return f"{label(trend.measure).removesuffix(' (bits)')} against {label(trend.setting)}"
+    return f"{noun(trend.measure)} against {label(trend.setting)}"
 
 
 def trend_title(trend: Trend) -> str:
-    words = _against(trend)
-    return words[0].upper() + words[1:]
+    return sentence_case(_against(trend))
 
 
 def trend_chart(trends: Sequence[Trend]) -> Plot:
-    shown = trends[:SERIES_COUNT]
-    pairs = [
-        trend_layers(trend, name_group(trend.group), style, 1 if len(shown) == 1 else None)
-        for style, trend in enumerate(shown)
-    ]
-    if len(shown) == 1:
-        pairs[0][1] = replace(pairs[0][1], label="trend")
-    title = trend_title(shown[0])
-    if len(shown) < len(trends):
-        title += f" (the first {len(shown)} of {len(trends)} groups)"
-    layers = stack(pairs)
-    return Plot(title, setting_axis(shown), Axis(label(shown[0].measure)), layers)
+    layers = stack(
+        [
+            trend_layers(trend, name_group(trend.group), style, 1 if len(trends) == 1 else None)
+            for style, trend in enumerate(trends)
+        ]
+    )
+    return Plot(
+        trend_title(trends[0]), setting_axis(trends), Axis(label(trends[0].measure)), layers
+    )
 
 
 def lexicon_chart(probabilities: Floats, title: str = "Lexicon") -> Plot:
@@ -97,37 +81,38 @@ def lexicon_table(probabilities: Floats, most: int = 10) -> Table:
     return Table({"word": words.tolist(), "probability": probabilities[words].tolist()})
 
 
-def trace_chart(traces: Sequence[Table], time: str, names: Sequence[str] = ()) -> Plot:
-    """Entropy over time, on a log axis since most of the change comes early."""
+def trace_chart(
+    traces: Sequence[Table], time: str, names: Sequence[str] = (), measure: str = "entropy"
+) -> Plot:
+    """A measure over time, on a log axis since most of the change comes early."""
     lines = [
-        Line(trace.columns[time], np.array(trace.columns["entropy"], float), name, style)
+        Line(trace.columns[time], np.array(trace.columns[measure], float), name, style)
         for style, (trace, name) in enumerate(zip(traces, names or [""] * len(traces), strict=True))
     ]
     log = max(max(trace.columns[time]) for trace in traces) > 20
-    title = "Entropy over time" + (f", in {len(lines)} runs" if len(lines) > 1 else "")
-    return Plot(title, Axis(label(time), log=log), Axis(label("entropy")), lines)
+    title = f"{noun(measure)} over time" + (f", in {len(lines)} runs" if len(lines) > 1 else "")
+    return Plot(sentence_case(title), Axis(label(time), log=log), Axis(label(measure)), lines)
+
+
+def histogram(measure: str, values: Floats) -> Plot:
+    values = values[np.isfinite(values)]
+    flat = len(values) > 0 and np.ptp(values) <= 1e-12 * abs(values[0])
+    span = (values[0] - 0.5, values[0] + 0.5) if flat else None
+    counts, edges = np.histogram(values, int(np.clip(np.sqrt(len(values)), 5, 40)), span)
+    layers: list[Layer] = [Bars((edges[1:] + edges[:-1]) / 2, counts)]
+    if len(values):
+        layers.append(Line([values.mean()] * 2, [0, 1.08 * counts.max()], "mean", GUIDE))
+    title = sentence_case(f"{noun(measure)} over repeated runs")
+    return Plot(title, Axis(label(measure)), Axis("runs"), layers)
 
 
 def distribution_chart(groups: Sequence[tuple[str, Floats]]) -> Plot:
-    """A histogram of entropy with its mean marked, or an outline for each of several groups."""
-    kept = [(name, values[np.isfinite(values)]) for name, values in groups[:SERIES_COUNT]]
-    everything = np.concatenate([values for _, values in kept])
-    bins = int(np.clip(np.sqrt(len(everything) / len(kept)), 5, 40))
-    flat = len(everything) > 0 and np.ptp(everything) <= 1e-12 * abs(everything[0])
-    span = (everything[0] - 0.5, everything[0] + 0.5) if flat else None
-    edges = np.histogram_bin_edges(everything, bins, span)
-    centres, layers = (edges[1:] + edges[:-1]) / 2, list[Layer]()
-    for style, (name, values) in enumerate(kept):
-        counts = np.histogram(values, edges)[0]
-        layers.append((Bars if len(kept) == 1 else Line)(centres, counts, name, style))
-        if len(kept) == 1 and len(values):
-            layers.append(Line([values.mean()] * 2, [0, 1.08 * counts.max()], "mean", GUIDE))
-    return Plot("Entropy over repeated runs", Axis(label("entropy")), Axis("runs"), layers)
+    return histogram("entropy", groups[0][1])
 
 
 def plan_heading(plan: Plan) -> str:
     """The run count and seed, with the fixed settings; of many, those that are not the default."""
-    defaults = plan.system.settings().columns()
+    defaults = plan.defaults
     fixed = {
         name: values[0]
         for name, values in plan.values.items()
@@ -153,41 +138,81 @@ def trend_sentence(trend: Trend) -> str:
     )
 
 
+def turn_sentences(trends: Sequence[Trend]) -> list[str]:
+    """Where τ misleads, because the measure goes up and then down, or down and then up."""
+    sentences = []
+    for turn, course in (("peak", "rises, then falls"), ("trough", "falls, then rises")):
+        if not (turning := [trend for trend in trends if trend.turn["turn"] == turn]):
+            continue
+        places = sorted({trend.turn["turn_at"] for trend in turning})
+        near = " to ".join(map(show_cell, dict.fromkeys([places[0], places[-1]])))
+        some = f" in {len(turning)} of {len(trends)} groups" if len(trends) > 1 else ""
+        sentences.append(
+            f"{sentence_case(noun(turning[0].measure))} {course}{some}, with a {turn} near"
+            f" {label(turning[0].setting)} = {near}. Kendall's τ cannot show that."
+        )
+    return sentences
+
+
 def sweep_view(summary: Summary) -> View:
     """The view of any sweep of more than one run."""
     plan, runs = summary.plan, summary.runs
-    tables, sentences = {"": summary.table}, []
-    if summary.swept is None:
-        groups = [(name_group(g), part["entropy"]) for g, part in split(runs, summary.grouping)]
-        charts = [distribution_chart(groups)]
-        mean = summary.table[0]
-        if not summary.grouping and mean["sd"] is not None:
-            tables = tables if len(summary.table) > 1 else {}
-            sentences = [
-                f"Mean entropy {mean['mean']:.4g} bits (95% confidence interval"
-                f" {mean['mean_low']:.4g} to {mean['mean_high']:.4g}), s.d. {mean['sd']:.3g}."
-            ]
+    tables, sentences = _findings(summary)
+    if "expected_diversity" in runs and summary.swept is not None:
+        sentences.append(
+            f"Over all runs, 1 − Σp² averages {runs['diversity'].mean():.5g};"
+            f" its exact expectation is {runs['expected_diversity'].mean():.5g}."
+        )
+    return View(plan_heading(plan), _charts(summary), tables, sentences, summary.table)
+
+
+def _charts(summary: Summary) -> list[Chart]:
+    plan, measure, charts = summary.plan, summary.measures[0], list[Chart]()
+    if summary.swept is None and not (summary.grouping and summary.is_grid):
+        charts.append(histogram(measure, summary.runs[measure]))
+    elif summary.swept is None or summary.is_repeated:
+        charts.append(means_chart(summary.cells, measure))
     else:
-        charts = [trend_chart(summary.trends)]
-        if not summary.grouping:
-            tables, sentences = {}, [trend_sentence(summary.trends[0])]
-            if len(set(plan.values[summary.swept])) <= _MOST_POINTS_LISTED:
-                tables = {"": _means_by_point(summary, summary.swept)}
-        if "expected_diversity" in runs:
-            sentences.append(
-                f"Over all runs, 1 − Σp² averages {runs['diversity'].mean():.5g};"
-                f" its exact expectation is {runs['expected_diversity'].mean():.5g}."
-            )
-    if plan.system.detail == "trace":
+        charts.append(trend_chart(summary.trends))
+    if plan.system.detail == "trace" and summary.is_repeated:
+        charts.append(means_chart(summary.curves, measure, is_time=True))
+    elif plan.system.detail == "trace":
         traces = list(summary.traces.values())
-        names = [name_group({name: trace[0][name] for name in plan.axes}) for trace in traces]
-        charts.append(trace_chart(traces, plan.system.trace_column, names))
-    return View(plan_heading(plan), charts, tables, sentences, summary.table)
+        names = [name_group({name: trace[0][name] for name in summary.varying}) for trace in traces]
+        charts.append(trace_chart(traces, plan.system.trace_column, names, measure))
+    return charts
 
 
-def _means_by_point(summary: Summary, swept: str) -> Table:
-    return Table.from_rows(
-        {**point, "runs": len(runs[swept])}
-        | {name: describe_mean(runs[name])["mean"] for name in summary.measures}
-        for point, runs in split(summary.runs, [swept])
-    )
+def _findings(summary: Summary) -> tuple[dict[str, Table], list[str]]:
+    cells, measure = summary.cells, summary.measures[0]
+    if summary.swept is None:
+        mean = summary.table[0]
+        if len(cells) > _MOST_CELLS_LISTED:
+            return {}, [f"{mention('summary', True)} gives the means at the {len(cells):,} points."]
+        if summary.grouping or mean["sd"] is None:
+            return {"": summary.table}, []
+        unit = " bits" if label(measure) != noun(measure) else ""
+        return {"": summary.table} if len(summary.table) > 1 else {}, [
+            f"Mean {noun(measure)} {mean['mean']:.4g}{unit} (95% confidence interval"
+            f" {mean['mean_low']:.4g} to {mean['mean_high']:.4g}), s.d. {mean['sd']:.3g}."
+        ]
+    tables, sentences = {}, turn_sentences(summary.trends)
+    if summary.grouping:
+        if summary.is_repeated and len(cells) <= _MOST_CELLS_LISTED:
+            tables[sentence_case(label(measure))] = means_table(cells, measure)
+        figures = summary.table.columns
+        tables[f"Kendall's τ of {_against(summary.trends[0])}"] = Table(
+            {
+                name: column
+                for name, column in figures.items()
+                if name not in ("x", "y") and set(column) != {None}
+            }
+        )
+        return tables, sentences
+    if len(cells) <= _MOST_POINTS_LISTED:
+        first = cells.estimates[measure]
+        tables[""] = Table(
+            {summary.swept: cells.factors[0].cells, "runs": (first.n + first.dropped).tolist()}
+            | {name: found.mean.tolist() for name, found in cells.estimates.items()}
+        )
+    return tables, [trend_sentence(summary.trends[0]), *sentences]

@@ -4,6 +4,11 @@ import polars as pl
 
 MISSING = ["", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"]
 NUMBER_LIKE = r"^(?:[+\-−]?[.,]?[0-9][0-9.,\s'’]*(?:[eE][+\-]?[0-9]+)?\s*%?|[+\-]?[iI]nf)$"
+FLAGS = {
+    spell(flag): number
+    for flag, number in (("true", "1"), ("false", "0"))
+    for spell in (str.lower, str.title, str.upper)
+}
 OTHER_MARK = {".": ",", ",": "."}
 
 _THOUSANDS = r"[+\-]?[1-9][0-9]?[0-9]?(?:O[0-9]{2,3})*O[0-9]{3}"

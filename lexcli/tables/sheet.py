@@ -5,6 +5,7 @@ import re
 import signal
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -88,6 +89,40 @@ class Sheet:
         looks = cells.filter(~numbers.is_missing(cells)).str.contains(numbers.NUMBER_LIKE)
         return 2 * looks.sum() >= len(looks)
 
+    def holds_names(self, column: str) -> bool:
+        """Whether cells stand for conditions, as "baseline" does among numbers, or 007 or 64,64."""
+        if self.cells[column].dtype != pl.String:
+            return False
+        cells = self.cells[column].drop_nulls().unique()
+        cells = cells.filter(~numbers.is_missing(cells) | (cells.str.to_lowercase() == "none"))
+        if not cells.str.contains(numbers.NUMBER_LIKE).all() or cells.str.contains("^0[0-9]").any():
+            return True
+        cells = numbers.bare(cells)
+        if self.decimal is not None or self._uses_points:
+            return numbers.parse(cells, self.decimal or ".").has_nulls()
+        return bool(
+            (numbers.parse(cells, ".").is_null() & numbers.parse(cells, ",").is_null()).any()
+        )
+
+    @cached_property
+    def _marks_anywhere(self) -> set[str]:
+        return _marks_shown(map(_sample, self.cells.values()))
+
+    @property
+    def _uses_points(self) -> bool:
+        return self.delimiter is None or (self.delimiter == "," and "." in self._marks_anywhere)
+
+    def levels(self, column: str) -> tuple[Integers, list[str | None]]:
+        """The number of each row's text, and the distinct texts as they first appear."""
+        cells = self.cells[column].cast(pl.String).fill_null("")
+        distinct = cells.unique(maintain_order=True)
+        codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
+        return codes, [unescape_cell(text) or None for text in distinct]
+
+    def is_constant(self, column: str) -> bool:
+        cells = self.cells[column]
+        return cells.eq_missing(cells[0]).all()
+
     def numbers(self, column: str) -> Floats:
         """The column's values, with NaN for an empty cell."""
         cells = self.cells[column]
@@ -101,7 +136,7 @@ class Sheet:
 
     def _spelled_numbers(self, column: str) -> pl.Series:
         saved = self.cells[column]
-        cells = numbers.bare(saved)
+        cells = numbers.bare(saved.replace(numbers.FLAGS))
         mark = self.decimal or self._decimal_mark(column, cells)
         values = numbers.parse(cells, mark)
         if self.decimal is None and values.null_count() > cells.null_count():
@@ -125,7 +160,7 @@ class Sheet:
             return "," if cells.str.contains(",", literal=True).any() and usual == "," else "."
         if len(shown := _marks_shown([cells])) == 1:
             return shown.pop()
-        everywhere = _marks_shown(map(_sample, self.cells.values()))
+        everywhere = self._marks_anywhere
         held = {mark for mark in ".," if cells.filter(doubtful).str.contains(f"[{mark}]").any()}
         if self.delimiter in (None, ","):
             is_settled = not shown and (held == {"."} or everywhere == {"."})

@@ -1,7 +1,7 @@
 """Results as rows with named columns."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Self, overload
+from typing import Any, overload
 
 Row = dict[str, Any]
 
@@ -15,26 +15,26 @@ class Table(Sequence[Row]):
     def __init__(self, columns: Mapping[str, list[Any]]) -> None:
         self.columns = dict(columns)
 
-    @classmethod
-    def from_rows(cls, rows: Iterable[Mapping[str, Any]]) -> Self:
+    @staticmethod
+    def from_rows(rows: Iterable[Mapping[str, Any]]) -> "Table":
         """Gather rows that all have the first one's columns."""
         listed = list(rows)
-        return cls({name: [row[name] for row in listed] for name in (listed[0] if listed else ())})
+        return Table(
+            {name: [row[name] for row in listed] for name in (listed[0] if listed else ())}
+        )
 
-    @classmethod
-    def join(cls, tables: Iterable["Table"]) -> Self:
+    @staticmethod
+    def join(tables: Iterable["Table"]) -> "Table":
         """Put tables with the same columns one after another."""
         columns: dict[str, list[Any]] = {}
         for table in tables:
             for name, cells in table.columns.items():
                 columns.setdefault(name, []).extend(cells)
-        return cls(columns)
+        return Table(columns)
 
-    def take(self, positions: Sequence[int]) -> Self:
+    def take(self, positions: Sequence[int]) -> "Table":
         """The rows at these positions."""
-        return type(self)(
-            {name: [cells[i] for i in positions] for name, cells in self.columns.items()}
-        )
+        return Table({name: [cells[i] for i in positions] for name, cells in self.columns.items()})
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -47,10 +47,10 @@ class Table(Sequence[Row]):
     @overload
     def __getitem__(self, index: int) -> Row: ...
     @overload
-    def __getitem__(self, index: slice) -> Self: ...
-    def __getitem__(self, index: int | slice) -> Row | Self:
+    def __getitem__(self, index: slice) -> "Table": ...
+    def __getitem__(self, index: int | slice) -> "Row | Table":
         picked: Any = {name: cells[index] for name, cells in self.columns.items()}
-        return type(self)(picked) if isinstance(index, slice) else picked
+        return Table(picked) if isinstance(index, slice) else picked
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and self.columns == other.columns

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lexcli.measures.correlation import Correlation, correlate
-from lexcli.runs.trend import Trend, describe_mean
+from lexcli.runs.trend import Trend
 
 
 @given(st.integers(2, 120), st.integers(2, 200), st.integers(0, 99))
@@ -56,14 +56,6 @@ def test_a_large_sample_gets_an_interval_of_the_right_width():
 def test_the_order_of_the_runs_does_not_matter():
     x, y = correlated(50, 3)
     assert correlate(x, y) == correlate(x[::-1], y[::-1])
-
-
-def test_a_mean_has_students_interval():
-    values = np.array([1.0, 4.0, np.nan, 2.5, 3.0])
-    found = describe_mean(values)
-    expected = stats.ttest_1samp(values, 0, nan_policy="omit").confidence_interval()
-    assert (found["mean_low"], found["mean_high"]) == pytest.approx(tuple(expected))
-    assert (found["n"], found["dropped"]) == (4, 1)
 
 
 def test_only_the_navigation_game_drops_failed_runs():

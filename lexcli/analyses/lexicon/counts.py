@@ -4,14 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexcli.analyses.lexicon.settings import CorpusOrTableSettings
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.wording import mention
 from lexcli.corpus.coding import WORD_LIMIT
-from lexcli.tables.settings import TableSettings
 
 if TYPE_CHECKING:
     from lexcli.tables.sheet import Sheet
@@ -34,16 +34,15 @@ class WordCounts(Counter[str]):
     """False where the list has counts alone, and each word is the number of its row."""
 
 
-def read_counts(path: str, settings: Any, advance: Callable[[int], None]) -> WordCounts:
+def read_counts(
+    path: str, settings: CorpusOrTableSettings, advance: Callable[[int], None]
+) -> WordCounts:
     """Each word's count. Repeats are added up."""
     from lexcli.tables.reading import read_sheet  # Corpora need no polars.
 
-    if not isinstance(settings, TableSettings):
-        settings = TableSettings(encoding=settings)
-    named = {n: getattr(settings, n, None) for n in ("word_column", "count_column")}
     sheet = read_sheet(path, settings, header=False)
     advance(0)
-    word, count, sheet = _find_columns(sheet, **named)
+    word, count, sheet = _find_columns(sheet, settings.word_column, settings.count_column)
     counts = _counts(sheet, count)
     words = sheet.texts(word) if word else list(map(str, range(1, len(counts) + 1)))
     if words[-1].lower().rstrip(":") in _TOTALS and 2 * counts[-1] == sum(counts):

@@ -7,16 +7,14 @@ from typing import Annotated, Any
 import typer
 
 from lexcli.cli.command import command
+from lexcli.cli.commands.report import Labels, column_option
 from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
-from lexcli.cli.running import KeptRuns, Running
+from lexcli.cli.running import KeepFailed, KeptRuns, Running
 from lexcli.core.errors import refuse_unused
 from lexcli.models.train.settings import TrainSettings
 from lexcli.studies.compare.studies import COUNTERPARTS, STUDIES
-
-
-def _column(help: str) -> Any:
-    return typer.Option(help=help, metavar="COLUMN", show_default=False)
+from lexcli.tables.settings import TableSettings
 
 
 @command(
@@ -26,12 +24,13 @@ def _column(help: str) -> Any:
 )
 def compare(
     given: Annotated[Given, TrainSettings],
+    reading: TableSettings,
     running: Running,
     output: Output,
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            help="CSV files of results, or - for a pipe.", metavar="FILE", show_default=False
+            help="Tables of results, or - for a pipe.", metavar="FILE", show_default=False
         ),
     ] = None,
     study: Annotated[
@@ -44,20 +43,16 @@ def compare(
         bool, typer.Option("--full", help="Train on the whole published grids, not on a tenth.")
     ] = False,
     x: Annotated[
-        list[str] | None, _column("The setting in the files, if it is not plain; repeatable.")
+        list[str] | None, column_option("The setting in the files, if it is not plain; repeatable.")
     ] = None,
     y: Annotated[
-        str | None, _column("The measure: entropy, or entropy_argmax, mean_steps …")
+        str | None, column_option("The measure: entropy, or entropy_argmax, mean_steps …")
     ] = None,
     by: Annotated[
-        list[str] | None, _column("Split the files' rows by this column, or pool with none.")
+        list[str] | None, column_option("Split the files' rows by this column, or pool with none.")
     ] = None,
-    keep_failed: Annotated[
-        bool, typer.Option("--keep-failed", help="Count runs under 100% success too.")
-    ] = False,
-    encoding: Annotated[
-        str | None, typer.Option(help="The files' encoding, if it is misjudged.", metavar="TEXT")
-    ] = None,
+    keep_failed: KeepFailed = False,
+    label: Labels = None,
 ) -> None:
     """Set FiLex's predictions against trained agents, by Kendall's τ.
 
@@ -68,7 +63,6 @@ def compare(
     from lexcli.runs.record import provenance
     from lexcli.studies.compare import compare as api
     from lexcli.studies.compare.comparison import COLUMNS
-    from lexcli.studies.compare.view import comparison_view
 
     chosen: dict[str, Any] = {"full": full, "y": y, "keep_failed": keep_failed}
     chosen |= {"only": api.listed(only), "runs": running.runs, "seed": running.seed}
@@ -77,6 +71,7 @@ def compare(
         from lexcli.studies.compare.study_runs import plan_study
 
         refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
+        refuse_unused("is for files of results", x=x, by=by, label=label, **reading.columns())
         planned = plan_study(study or "paper", given, **chosen)
         list_runs(planned.rows(), len(planned), output)
         return
@@ -97,13 +92,13 @@ def compare(
         kept.check()
         if not output.summary:
             output.chosen([*COLUMNS, "seed"])
-    chosen |= {"study": study, "x": x, "by": by, "encoding": encoding, "jobs": running.jobs}
+    chosen |= {"study": study, "x": x, "by": by, "label": label, "jobs": running.jobs}
     chosen |= {"cluster": running.cluster, "runs_dir": kept.folder, "overwrite": output.overwrite}
-    chosen.update(given)
+    chosen |= {**given, **reading.columns()}
     with output.progress("compare") as progress:
         comparison = api.compare(*files or (), progress=progress, **chosen)
     output.emit(
         comparison.rows,
-        lambda: replace(comparison_view(comparison), extras={"made_by": provenance()}),
+        lambda: replace(comparison.view(), extras={"made_by": provenance()}),
     )
     kept.note_output()

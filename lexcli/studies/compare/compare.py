@@ -1,26 +1,24 @@
 """The public `compare`: a published study, or any files of results."""
 
-from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lexcli.core.errors import refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, unwatched
+from lexcli.core.workers import map_threads, resolve_jobs
+from lexcli.runs.trend import note_failed
 from lexcli.studies.compare.comparison import Comparison, pair_up
-from lexcli.studies.compare.result_reading import read_trends
 from lexcli.studies.compare.study_runs import plan_study, run_study
+from lexcli.studies.names import Names, as_labels
+from lexcli.studies.names import listed as listed
 
-Names = str | Iterable[str] | None
-
-
-def listed(names: Names) -> list[str]:
-    """Names given one by one, or with commas between them."""
-    parts = [names] if isinstance(names, str) else names or ()
-    return [name.strip() for part in parts for name in part.split(",") if name.strip()]
+if TYPE_CHECKING:
+    from lexcli.tables.reading import TableSource
 
 
 def compare(
-    *files: PathLike,
+    *files: "TableSource",
     study: str | None = None,
     only: Names = None,
     full: bool = False,
@@ -28,7 +26,10 @@ def compare(
     y: str | None = None,
     by: Names = None,
     keep_failed: bool = False,
+    label: Names = None,
     encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
     runs: int | str | None = None,
     seed: int | str | None = None,
     jobs: int | str | None = None,
@@ -40,19 +41,26 @@ def compare(
 ) -> Comparison:
     """Kendall's τ for FiLex and for trained agents, as `lexcli compare` gives it; see `.rows`.
 
-    With files, it finds the trends in them. Without, it runs `study`: "paper" or "follow-up".
+    With files, Tables or DataFrames, it finds the trends in them. Without, it runs `study`.
     The other keywords are the command's options, training settings among them.
     """
+    reading = {"encoding": encoding, "delimiter": delimiter, "decimal": decimal}
     if files:
+        from lexcli.studies.compare.result_reading import find_trends
+        from lexcli.studies.results import read_results
+
         unused = {"study": study, "only": only, "full": full, "runs": runs, "seed": seed}
         unused |= {"cluster": cluster, "runs_dir": runs_dir}  # type: ignore[dict-item]
         refuse_unused("is for running a study, not for reading files", **unused, **settings)
-        found = read_trends(
-            files, x=listed(x), y=y, by=listed(by), keep_failed=keep_failed, encoding=encoding
+        results = read_results(files, as_labels(label), reading, progress)
+        entries = find_trends(
+            results, x=listed(x), y=y, by=listed(by), keep_failed=keep_failed, labelled=bool(label)
         )
-        return pair_up(found)
+        map_threads(lambda entry, _: entry.trend.correlation, entries, resolve_jobs(jobs), progress)
+        note_failed(entry.trend for entry in entries)
+        return pair_up(entries)
     refuse_unused(
-        "is for files of results; name one, or - for a pipe", x=x, by=by, encoding=encoding
+        "is for files of results; name one, or - for a pipe", x=x, by=by, label=label, **reading
     )
     planned = plan_study(
         study or "paper",
@@ -65,6 +73,8 @@ def compare(
         seed=seed,
     )
     folder = None if runs_dir is None else Path(runs_dir)
-    return run_study(
+    comparison = run_study(
         planned, runs_dir=folder, overwrite=overwrite, jobs=jobs, cluster=cluster, progress=progress
     )
+    note_failed(entry.trend for entry in comparison.entries)
+    return comparison

@@ -1,9 +1,11 @@
 """Trends side by side: does each system's entropy move the way that FiLex predicts?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from lexcli.charts.result import Result
+from lexcli.charts.view import View
 from lexcli.core.progress import notes
 from lexcli.runs.trend import Trend
 from lexcli.studies.compare.studies import COUNTERPARTS
@@ -11,7 +13,7 @@ from lexcli.tables.table import Table
 
 COLUMNS = (
     *("hyperparameter", "system", "n", "dropped", "tau", "tau_low", "tau_high", "p_value"),
-    *("paper_tau", "agrees", "x", "y"),
+    *("paper_tau", "agrees", "x", "y", "turn", "turn_at"),
 )
 
 
@@ -21,13 +23,20 @@ class Entry:
     system: str
     trend: Trend
     paper_tau: float | None = None
+    label: str = ""
+    """The user's name for the file, which then stands for `system`."""
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, repr=False)
+class Comparison(Result):
     entries: Sequence[Entry]
     title: str = ""
     seed: int | None = None
+
+    def view(self) -> View:
+        from lexcli.studies.compare.view import comparison_view
+
+        return comparison_view(self)
 
     @cached_property
     def panels(self) -> dict[str, list[Entry]]:
@@ -51,12 +60,13 @@ class Comparison:
     def rows(self) -> Table:
         groupings = dict.fromkeys(name for entry in self.entries for name in entry.trend.group)
         return Table.from_rows(
-            {"hyperparameter": entry.hyperparameter, "system": entry.system}
+            {"hyperparameter": entry.hyperparameter, "system": entry.label or entry.system}
             | entry.trend.figures()
             | {"paper_tau": entry.paper_tau, "agrees": self.agrees(entry)}
             | {"x": entry.trend.setting, "y": entry.trend.measure}
             | {f"by_{n}" if n in COLUMNS else n: entry.trend.group.get(n) for n in groupings}
             | ({} if self.seed is None else {"seed": self.seed})
+            | entry.trend.turn
             for entry in self.entries
         )
 
@@ -71,12 +81,13 @@ class Comparison:
         )
 
 
-def pair_up(trends: Sequence[tuple[str, Trend]]) -> Comparison:
+def pair_up(found: Sequence[Entry]) -> Comparison:
     """Set each of FiLex's trends beside those that it stands for."""
 
     def own_name(trend: Trend) -> str:
         return trend.setting.removeprefix("1/")
 
+    trends = [(entry.system, entry.trend) for entry in found]
     predicting = {own_name(trend) for system, trend in trends if system == "filex"}
     observed = list(dict.fromkeys(own_name(trend) for system, trend in trends if system != "filex"))
     stands_for = {name: COUNTERPARTS.get(name, name) for name in observed}
@@ -86,10 +97,10 @@ def pair_up(trends: Sequence[tuple[str, Trend]]) -> Comparison:
             notes.warning("The paper pairs %s with %s, not %s.", theirs, COUNTERPARTS[theirs], ours)
         stands_for = {theirs: ours}
     entries = []
-    for system, trend in trends:
-        names = [name for name, ours in stands_for.items() if ours == own_name(trend)]
-        for name in names if system == "filex" and names else [own_name(trend)]:
-            entries.append(Entry(name, system, trend))
+    for entry in found:
+        names = [name for name, ours in stands_for.items() if ours == own_name(entry.trend)]
+        for name in names if entry.system == "filex" and names else [own_name(entry.trend)]:
+            entries.append(replace(entry, hyperparameter=name))
     order = list(dict.fromkeys(entry.hyperparameter for entry in entries))
     return Comparison(
         sorted(entries, key=lambda e: (order.index(e.hyperparameter), e.system != "filex"))

@@ -3,35 +3,29 @@
 from collections.abc import Sequence
 
 from lexcli.charts.model import Axis, Layer, Plot
-from lexcli.charts.palette import SERIES_COUNT
 from lexcli.charts.view import View, show_cell
-from lexcli.runs.view import (
-    label,
-    name_group,
-    setting_axis,
-    signed,
-    stack,
-    trend_layers,
-    trend_title,
-)
+from lexcli.runs.labels import label, name_group, signed
+from lexcli.runs.trend import Trend
+from lexcli.runs.view import setting_axis, stack, trend_layers, trend_title, turn_sentences
 from lexcli.studies.compare.comparison import Comparison, Entry
 from lexcli.tables.table import Table
 
 _FILEX_STYLE = 1  # Orange, and the agents blue, as in the paper.
-_MOST_PANELS = 12
+
+
+def _system_name(entry: Entry) -> str:
+    return entry.label or ("FiLex" if entry.system == "filex" else entry.system)
 
 
 def entry_name(entry: Entry) -> str:
-    system = "FiLex" if entry.system == "filex" else entry.system
-    return ", ".join(filter(None, [system, name_group(entry.trend.group)]))
+    return ", ".join(filter(None, [_system_name(entry), name_group(entry.trend.group)]))
 
 
 def pair_chart(entries: Sequence[Entry]) -> Plot:
     """The entries of one hyperparameter. FiLex's setting runs along the top."""
-    entries = entries[:SERIES_COUNT]
     ours = [entry for entry in entries if entry.system == "filex"]
     theirs = [entry for entry in entries if entry.system != "filex"]
-    spare = [style for style in range(SERIES_COUNT) if style != _FILEX_STYLE or not ours]
+    spare = [style for style in range(len(entries) + 1) if style != _FILEX_STYLE or not ours]
     styles = dict(
         zip([*ours[:1], *theirs, *ours[1:]], [_FILEX_STYLE] * bool(ours) + spare, strict=False)
     )
@@ -50,14 +44,14 @@ def pair_chart(entries: Sequence[Entry]) -> Plot:
 
 
 def comparison_view(comparison: Comparison) -> View:
-    charts = [pair_chart(entries) for entries in comparison.panels.values()][:_MOST_PANELS]
+    charts = [pair_chart(entries) for entries in comparison.panels.values()]
     games = {entry.system for entry in comparison.entries} - {"filex"}
     is_grid = comparison.seed is not None and len(games) > 1
     tables = {"Kendall's τ": _tau_table(comparison)}
     if is_grid and any(entry.system == "filex" for entry in comparison.entries):
-        tables["Signs against FiLex's: = agrees, ≠ disagrees, ? an interval spans zero"] = (
-            _sign_table(comparison)
-        )
+        tables[
+            "Signs of Kendall's τ against FiLex's: = agrees, ≠ disagrees, ? an interval spans zero"
+        ] = _sign_table(comparison)
     seed = "" if comparison.seed is None else f" · seed {comparison.seed}"
     return View(comparison.title + seed, charts, tables, verdict(comparison), comparison.summary)
 
@@ -73,6 +67,11 @@ def verdict(comparison: Comparison) -> list[str]:
     for entry in comparison.entries:
         if entry.trend.correlation.tau is None:
             sentences.append(f"{entry_name(entry)}: {entry.trend.why_undefined()}.")
+    alike: dict[tuple[str, str], list[Trend]] = {}
+    for entry in comparison.entries:
+        alike.setdefault((_system_name(entry), entry.trend.setting), []).append(entry.trend)
+    for (system, _), trends in alike.items():
+        sentences += [f"{system}: {sentence}" for sentence in turn_sentences(trends)]
     if dropped := sum(entry.trend.dropped for entry in comparison.entries):
         sentences.append(
             f"{dropped:,} runs are left out of τ: they failed at the game or have no value."

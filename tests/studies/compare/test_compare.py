@@ -45,7 +45,8 @@ SAVED_AS = {
     "capitals": str.upper,
     "spaces": lambda text: text.replace(",", " , "),
     "thousands": lambda text: text.replace(",2000,", ',"2,000",'),
-    "a total": lambda text: text + "Total,9,9,9,9,99\n",
+    "a footnote": lambda text: text + "\nRun on the cluster\n",
+    "comments": lambda text: "# made today\n" + text.replace("\n", "\n# a, b\n", 3),
     "everything twice": lambda text: text + text,
 }
 
@@ -85,7 +86,14 @@ def test_numbers_survive_any_separator_and_decimal_mark(tmp_path_factory, values
         ("size,entropy\n1,\n2,\n", "2 dropped, for an empty cell"),
         ("size,entropy\n1,2,5\n2,3,5\n", "line 2: 3 cells"),
         ("size;entropy\n500;2\n1.000;3\n", "line 3: '1.000' in column size could have"),
-        ("size,seed,entropy\n1,1.2E+14,2\n1,1.2E+14,2\n2,3E+14,3\n", "rounded the seeds"),
+        (
+            "alpha,beta,size,iterations,seed,entropy\n" + "1,1,1,1,1E+14,2\n" * 2 + "1,2,1,1,3,3\n",
+            "rounded the seeds",
+        ),
+        (
+            "note,size,entropy\na,1,2\nb,2,3\nTotal,3,5\n",
+            "line 4: 'Total' may head a row of totals",
+        ),
     ],
 )
 def test_an_unclear_file_gets_a_message_that_names_the_cause(cli, text, message):

@@ -1,0 +1,78 @@
+"""`lexcli report`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from lexcli.cli.command import command
+from lexcli.cli.output import Output
+from lexcli.core.errors import refuse_unused
+from lexcli.tables.settings import TableSettings
+
+
+def column_option(help: str) -> Any:
+    return typer.Option(help=help, metavar="COLUMN", show_default=False)
+
+
+Labels = Annotated[
+    list[str] | None,
+    typer.Option(help="A name for each file, in order; repeatable.", metavar="NAME"),
+]
+
+
+@command(
+    "lexcli filex --beta 1,10,100 --size 16,64 --runs 10 | lexcli report -",
+    "lexcli filex --beta 1,10,100 --runs 10 | lexcli report - --against 10",
+    "lexcli filex --beta 1,100 --runs 10 --trace | lexcli report - --format table",
+)
+def report(
+    files: Annotated[
+        list[Path],
+        typer.Argument(help="Tables of results, or - for a pipe.", metavar="FILE"),
+    ],
+    reading: TableSettings,
+    output: Output,
+    x: Annotated[
+        str | None,
+        column_option("The condition along the x axis. By default the last that varies."),
+    ] = None,
+    y: Annotated[
+        list[str] | None, column_option("A measure; repeatable. By default all of them.")
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        column_option("The other conditions, or none to pool them. By default all that vary."),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            help="Test each condition's difference from this one, as in nav or size=64.",
+            metavar="LEVEL",
+        ),
+    ] = None,
+    heatmap: Annotated[
+        bool, typer.Option("--heatmap", help="Draw two settings as a heat map.")
+    ] = False,
+    rate: Annotated[
+        list[str] | None, column_option("A measure whose interval must stay within 0 and 1.")
+    ] = None,
+    label: Labels = None,
+) -> None:
+    """Turn runs into a table of means with 95% intervals, and a figure.
+
+    It reads any results, from lexcli or not, and gives a row for each condition and measure.
+    """
+    from lexcli.runs.record import provenance
+    from lexcli.studies.report import report as api
+
+    refuse_unused("is not needed, as a report is a summary", summary=output.summary)
+    if not output.draws:
+        refuse_unused("needs a plot: add --figure FILE, or --format table", heatmap=heatmap)
+    output.check(files)
+    chosen: dict[str, Any] = {"x": x, "y": y, "by": by, "against": against, "heatmap": heatmap}
+    chosen |= {"rate": rate, "label": label, **reading.columns()}
+    with output.progress("report") as progress:
+        found = api.report(*files, progress=progress, **chosen)
+    output.emit(found.rows, lambda: replace(found.view(), extras={"made_by": provenance()}))

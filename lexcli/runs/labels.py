@@ -1,0 +1,38 @@
+"""What charts and sentences call a run's columns."""
+
+from collections.abc import Mapping
+
+from lexcli.charts.view import show_cell
+from lexcli.core.settings import Value
+
+_LABELS = {
+    "entropy": "entropy (bits)",
+    "entropy_argmax": "argmax entropy (bits)",
+    "mean_steps": "mean steps per episode",
+    "1/alpha": "1/α",
+    "alpha": "α",
+    "beta": "β",
+    "size": "size S",
+    "iterations": "iterations N",
+}
+
+
+def label(column: str) -> str:
+    return _LABELS.get(column, column.replace("_", " "))
+
+
+def noun(column: str) -> str:
+    """The label without its unit, for a sentence."""
+    return label(column).removesuffix(" (bits)")
+
+
+def sentence_case(words: str) -> str:
+    return words[:1].upper() + words[1:] if words[:1].isascii() else words  # Not α to Α.
+
+
+def name_group(group: Mapping[str, Value]) -> str:
+    return ", ".join(f"{label(name)} = {show_cell(value)}" for name, value in group.items())
+
+
+def signed(tau: float | None) -> str:
+    return "–" if tau is None else f"{tau:+.2f}".replace("-", "−")

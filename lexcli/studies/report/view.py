@@ -1,0 +1,100 @@
+"""A report's charts, tables and sentences."""
+
+import numpy as np
+
+from lexcli.charts.model import Axis, Chart, Rules
+from lexcli.charts.view import View
+from lexcli.core.wording import mention
+from lexcli.runs.groups import group_numbers
+from lexcli.runs.labels import label, name_group, noun, sentence_case
+from lexcli.runs.mean_charts import heat_map, interval_chart, means_chart, means_table, span
+from lexcli.studies.report.contrasts import Contrasts
+from lexcli.studies.report.report import Report
+from lexcli.tables.table import Table
+
+MOST_SERIES = 1000
+MOST_NAMES = 1000
+
+_MOST_CELLS_LISTED = 60
+
+
+def report_view(report: Report) -> View:
+    cells, charts, tables = report.cells, list[Chart](), {}
+    first = cells.estimates[report.drawn[0]]
+    rows = int((first.n + first.dropped).sum())
+    heading = f"{report.name}: {_counted(rows, 'row')} in {_counted(len(cells), 'cell')}"
+    sentences = []
+    for measure in report.drawn:
+        charts += _charts(report, measure) if _can_be_drawn(report) else []
+        if len(cells) <= _MOST_CELLS_LISTED:
+            tables[sentence_case(label(measure))] = _table(report, measure)
+        if report.contrasts:
+            sentences.append(_verdict(report.contrasts, measure))
+    if not charts:
+        sentences.append(f"There are too many conditions to draw; pool some with {mention('by')}.")
+    if not tables:
+        sentences.append("The cells are too many to list here; the CSV has them all.")
+    if first.n.max() < 2:
+        sentences.append("No cell has two values, so there are no intervals.")
+    if others := [name for name in report.layout.y if name not in report.drawn]:
+        sentences.append(f"The rows also have {', '.join(others)}; {mention('y')} shows those.")
+    return View(heading, charts, tables, sentences)
+
+
+def _counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def _can_be_drawn(report: Report) -> bool:
+    factors = report.cells.factors
+    named = factors[-1:] if factors and (report.heatmap or not factors[-1].is_numeric) else []
+    series = group_numbers(factors[:-1], len(report.cells)).max() + 1
+    return series <= MOST_SERIES and all(len(factor.levels) <= MOST_NAMES for factor in named)
+
+
+def _charts(report: Report, measure: str) -> list[Chart]:
+    cells, contrasts = report.cells, report.contrasts
+    if report.heatmap:
+        mean = cells.estimates[measure].mean
+        means = heat_map(cells, f"Mean {noun(measure)}", label(measure), mean, missing="no runs")
+    else:
+        means = means_chart(cells, measure, is_time=report.is_trace)
+    if contrasts is None:
+        return [means]
+    found = contrasts.figures[measure]
+    title = f"Difference from {name_group({contrasts.column: contrasts.level})}"
+    axis = f"difference in {label(measure)}"
+    if report.heatmap:
+        look = {"diverging": True, "missing": "not compared"}
+        return [means, heat_map(cells, title, axis, found["difference"], **look)]
+    figures = found["difference"], found["difference_low"], found["difference_high"]
+    return [
+        means,
+        interval_chart(
+            cells, title, Axis(axis), figures, is_time=report.is_trace, behind=[Rules(y=[0])]
+        ),
+    ]
+
+
+def _table(report: Report, measure: str) -> Table:
+    table = means_table(report.cells, measure)
+    if report.contrasts is None:
+        return table
+    found = report.contrasts.figures[measure]
+    more = {
+        "difference": found["difference"].tolist(),
+        "its interval": span(found["difference_low"], found["difference_high"]),
+        "p": [None if p != p else f"{p:.2g}" if p >= 1e-3 else "< 0.001" for p in found["p_value"]],
+    }
+    return Table({name: c for name, c in table.columns.items() if name != "s.d."} | more)
+
+
+def _verdict(contrasts: Contrasts, measure: str) -> str:
+    p_values = contrasts.figures[measure]["p_value"]
+    base = name_group({contrasts.column: contrasts.level})
+    if not (tested := np.count_nonzero(~np.isnan(p_values))):
+        return f"No test of {noun(measure)} against {base}: each needs repeats, and some spread."
+    return (
+        f"{sentence_case(noun(measure))} differs from {base} in {np.sum(p_values < 0.05)} of"
+        f" {_counted(tested, 'comparison')} (Welch's t-test, p < 0.05 after Holm's correction)."
+    )
