@@ -69,12 +69,11 @@ def estimate(cells: Integers, values: Floats, rate: bool = False) -> Estimate:
     return Estimate(n, rows - n, mean, sd, low, high)
 
 
-def _t_quantile(freedom: Floats) -> Floats:
+def _t_quantile(freedom: NDArray[Any]) -> Floats:
     from scipy.special import stdtrit
 
     distinct, places = np.unique(freedom, return_inverse=True)
-    quantiles: Floats = stdtrit(distinct, 0.975)[places]
-    return quantiles
+    return np.asarray(stdtrit(distinct, 0.975), float)[places]
 
 
 @np.errstate(all="ignore")

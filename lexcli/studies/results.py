@@ -24,9 +24,9 @@ from lexcli.tables.table import Table
 
 POOL = "none"
 
-_IDENTIFIER = re.compile(r"(.*[_./])?(seed|id|run|trial|repeat|replicate)|(run_)?name")
+_IDENTIFIER = re.compile(r"(?!env_|(task|model)_id)(.*[_./])?(seed|id|run|trial|repeat|replicate)")
 _BOOKKEEPING = re.compile(
-    r"_.*|.*_file|state|status|runtime|created|updated|notes|user|tags|sweep|hostname|unnamed:.*"
+    r"_.*|(?!env_).*_file|state|status|runtime|created|updated|notes|user|tags|sweep|hostname|unnamed:.*"
 )
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _PER_WORD = re.compile(r"word|probability.*")
@@ -160,9 +160,9 @@ class Results:
 
     def varies(self, column: str) -> bool:
         """Whether the column has two values. An empty cell is one only in lexcli's own settings."""
-        if len(self.sheets) == 1 and column in self.sheets[0].cells:
-            if self.sheets[0].is_constant(column):
-                return False
+        first, *others = self.sheets
+        if not others and column in first.cells and first.is_constant(column):
+            return False
         levels = self.factor(column).levels
         return len(levels) - (None in levels and column not in self.settings) > 1
 
@@ -177,7 +177,7 @@ class Results:
         """Whether a published sweep ties this setting to one of those, as the rows do too."""
         presets = [preset for system in systems() for preset in system.presets.values()]
         leaders = {"steps": "buffer_size"} | {n: p.swept for p in presets for n in p.linked}
-        leader = leaders.get(column)
+        leader = leaders.get(column, "")
         return leader in among and self.count(leader, column) == self.count(leader)
 
     def take(self, rows: Booleans) -> "Results":

@@ -121,7 +121,7 @@ class Sheet:
 
     def is_constant(self, column: str) -> bool:
         cells = self.cells[column]
-        return cells.eq_missing(cells[0]).all()
+        return bool(cells.eq_missing(cells[0]).all())
 
     def numbers(self, column: str) -> Floats:
         """The column's values, with NaN for an empty cell."""
@@ -153,7 +153,7 @@ class Sheet:
         return values.zip_with(~saved.str.ends_with("%").fill_null(False), values / 100)
 
     def _decimal_mark(self, column: str, cells: pl.Series) -> str:
-        """The column's own mark or else, if nothing casts doubt on it, the delimiter's usual one."""
+        """The column's own mark or, if nothing casts doubt on it, the delimiter's usual one."""
         usual = "," if self.delimiter == ";" else "."
         doubtful = numbers.are_doubtful(cells)
         if not doubtful.any():
@@ -214,8 +214,8 @@ class Sheet:
             raise self.error(
                 min(rows),
                 f"{count} cells, where the table has {width} columns; put quotes around a cell that"
-                f" holds the delimiter, or name another with {mention('delimiter')}, and give tables"
-                " with different columns as separate files",
+                f" holds the delimiter, or name another with {mention('delimiter')}."
+                " Give tables with different columns as separate files",
             )
         return replace(self, cells=dict(columns[:width]))
 

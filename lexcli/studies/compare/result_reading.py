@@ -75,10 +75,14 @@ def _is_incidental(column: str) -> bool:
 
 def _measure(source: Results, y: str | None, alone: bool) -> str:
     measure = column_key(y or "entropy")
-    if measure not in source.columns and source.system is not None:
-        # Entropy is all that FiLex predicts.
-        if y is None or (source.system.name == "filex" and not alone):
-            measure = next(n for n, kind in source.system.measures.items() if kind is float)
+    system = source.system
+    # Beside other files, FiLex's gives its entropy, which is all that it predicts.
+    if (
+        system
+        and measure not in source.columns
+        and (not y or (system.name == "filex" and not alone))
+    ):
+        measure = next(name for name, kind in system.measures.items() if kind is float)
     if measure not in source.columns:
         problem = f"there is no column {measure!r}; name the measure, and the setting with"
         raise source.ask("y", f"{problem} {mention('x')}")

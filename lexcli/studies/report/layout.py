@@ -33,8 +33,10 @@ class Layout:
 def choose_layout(results: Results, x: str | None, y: Sequence[str], by: Sequence[str]) -> Layout:
     """Fill in what the user left out. The order of the columns decides, never their lengths, so
     that one more value cannot swap the axes."""
-    named = {"x": [x] if x else [], "y": y, "by": by}
-    named = {option: list(dict.fromkeys(map(column_key, names))) for option, names in named.items()}
+    named = {
+        option: list(dict.fromkeys(map(column_key, names)))
+        for option, names in (("x", [x] if x else []), ("y", y), ("by", by))
+    }
     given = {option: bool(names) for option, names in named.items()}
     taken: list[str] = []
     for option, names in named.items():
@@ -72,13 +74,14 @@ def _conditions(results: Results, chosen: Sequence[str], y: Sequence[str]) -> li
         return [name for name in found if not results.follows(name, [*found, *chosen])]
 
     names = [n for n in names if not is_bookkeeping(n) and not _is_measure(n) and results.varies(n)]
-    found = []
+    found: list[str] = []
     for name in names:
         is_known = name in known_settings() or _TIME.fullmatch(name) or name == results.label_column
-        if (is_known or _is_designed(results, name)) and not results.follows(name, names):
-            # A name for each number, or the like, is kept from making series of one point.
-            if results.count(*chosen, *found, name) > results.count(*chosen, *found):
-                found.append(name)
+        if not (is_known or _is_designed(results, name)) or results.follows(name, names):
+            continue
+        # A column that only renames the cells would make series of one point each.
+        if results.count(*chosen, *found, name) > results.count(*chosen, *found):
+            found.append(name)
     has_measure = y or any(map(_is_measure, results.columns))
     return names if len(names) == 1 and has_measure and not (found or chosen) else found
 
@@ -90,11 +93,11 @@ def _is_measure(name: str) -> bool:
 
 
 def _is_designed(results: Results, name: str) -> bool:
-    """Whether a column's values recur as a design's do. A measure's mostly come once or unevenly."""
+    """Whether the values recur as a design's do. A measure's come once, or unevenly."""
     factor = results.factor(name)
     sizes = np.bincount(factor.codes)[[level is not None for level in factor.levels]]
-    if not factor.is_numeric:
-        return (bool(sizes.max() > 1) and not results.is_numeric(name)) or bool(sizes.min() > 1)
+    if not results.is_numeric(name):
+        return bool(sizes.max() > 1)
     return bool(np.median(sizes) >= 2 and 3 * np.quantile(sizes, 0.1) >= sizes.max())
 
 

@@ -92,7 +92,7 @@ def _table(report: Report, measure: str) -> Table:
 def _verdict(contrasts: Contrasts, measure: str) -> str:
     p_values = contrasts.figures[measure]["p_value"]
     base = name_group({contrasts.column: contrasts.level})
-    if not (tested := np.count_nonzero(~np.isnan(p_values))):
+    if not (tested := int(np.count_nonzero(~np.isnan(p_values)))):
         return f"No test of {noun(measure)} against {base}: each needs repeats, and some spread."
     return (
         f"{sentence_case(noun(measure))} differs from {base} in {np.sum(p_values < 0.05)} of"
