@@ -8,6 +8,9 @@ from lexcli.core.settings import Value
 _LABELS = {
     "entropy": "entropy (bits)",
     "entropy_argmax": "argmax entropy (bits)",
+    "message_entropy": "message entropy (bits)",
+    "accuracy_held_out": "held-out accuracy",
+    "updates_made": "updates",
     "mean_steps": "mean steps per episode",
     "1/alpha": "1/α",
     "alpha": "α",

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexcli.core.calls import public
 from lexcli.core.errors import refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.workers import map_threads, resolve_jobs
+from lexcli.models.train.settings import TrainSettings
 from lexcli.runs.trend import note_failed
 from lexcli.studies.compare.comparison import Comparison, pair_up
 from lexcli.studies.compare.study_runs import plan_study, run_study
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from lexcli.tables.reading import TableSource
 
 
+@public(TrainSettings, sweeps=True)
 def compare(
     *files: "TableSource",
     study: str | None = None,

@@ -168,7 +168,7 @@ def run_study(
 ) -> Comparison:
     """Make the runs that `runs_dir` lacks. Progress is in estimated seconds of work."""
     with ExitStack() as stack:
-        sweeps = _open_sweeps(planned, runs_dir, Outputs(overwrite=overwrite), stack, jobs, cluster)
+        sweeps = open_sweeps(planned, runs_dir, Outputs(overwrite=overwrite), stack, jobs, cluster)
         costs = {name: _seconds(sweep.plan) for name, sweep in sweeps.items()}
         summaries, spent = {}, 0.0
         for name, sweep in sweeps.items():
@@ -194,7 +194,7 @@ def _seconds(plan: Plan) -> float:
     return sum(float(plan.system.estimate_seconds(plan.at(part)).sum()) for part in plan.chunks())
 
 
-def _open_sweeps(
+def open_sweeps(
     planned: StudyPlan,
     folder: Path | None,
     outputs: Outputs,

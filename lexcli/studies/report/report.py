@@ -6,6 +6,7 @@ from functools import cached_property
 
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
+from lexcli.core.calls import public
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.wording import mention
@@ -15,6 +16,7 @@ from lexcli.studies.report.contrasts import Contrasts
 from lexcli.studies.report.layout import Layout, choose_layout
 from lexcli.studies.results import Results, read_results
 from lexcli.tables.reading import TableSource
+from lexcli.tables.settings import TableSettings
 from lexcli.tables.sheet import column_key
 from lexcli.tables.table import Table
 
@@ -49,6 +51,7 @@ class Report(Result):
         return report_view(self)
 
 
+@public(TableSettings)
 def report(
     *files: TableSource,
     x: str | None = None,
@@ -64,7 +67,7 @@ def report(
     """Each measure's mean, s.d. and 95% interval in each condition, as `lexcli report` gives them.
 
     It takes files, Tables and DataFrames; see `.rows` and `.figure()`. The keywords are the
-    command's options: `encoding`, `delimiter` and `decimal` too.
+    command's options.
     """
     if not files:
         raise InputError("there is nothing to report; name a file of results, or - for a pipe")
