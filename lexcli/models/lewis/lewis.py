@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lexcli.core.calls import public
 from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, unwatched
@@ -13,6 +14,7 @@ from lexcli.core.wording import mention
 from lexcli.core.workers import resolve_jobs
 from lexcli.models.lewis.settings import LewisSettings
 from lexcli.models.lewis.system import Lewis, curve_points
+from lexcli.runs.plan import note_idle_settings
 from lexcli.runs.run_files import prepare_files
 from lexcli.tables.settings import TableSettings
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 _SNAPSHOTS = Number(name="snapshots", default=None, help="", least=0, most=10**4, whole=True)
 
 
+@public(LewisSettings, TableSettings)
 def lewis(
     *,
     seed: int | None = None,
@@ -66,6 +69,7 @@ def lewis(
         if settings.setdefault("engine", "torch") != "torch":
             raise SettingError("engine", "must be torch for your own model")
     checked, seed = LewisSettings.of(settings), resolve_seed(seed)
+    note_idle_settings(system.parameters, {n: [v] for n, v in checked.columns().items()})
     objects, moments = system.objects(checked), _SNAPSHOTS.check(snapshots)
     moments = curve_points(checked, objects) if moments is None else moments
     keep = prepare_files(system, checked, overwrite, save=save, **files)

@@ -176,8 +176,8 @@ class LewisSettings(Settings):
 
 
 LEWIS_PRESETS = {
-    "learning-rate": Preset("learning_rate", {"learning_rate": "1e-4:0.1:50"}),
-    "batch-size": Preset("batch_size", {"batch_size": "8:2048:50"}),
-    "size": Preset("size", {"size": "4:64:50"}),
-    "updates": Preset("updates", {"updates": "10:5000:50"}),
+    "learning-rate": Preset("learning_rate", {"learning_rate": "1e-4:0.1:500"}),
+    "batch-size": Preset("batch_size", {"batch_size": "8:2048:500"}),
+    "size": Preset("size", {"size": "4:64:500"}),
+    "updates": Preset("updates", {"updates": "10:5000:500"}),
 }

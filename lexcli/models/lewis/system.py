@@ -62,7 +62,7 @@ class Lewis(Trainer):
     settings = LewisSettings
     presets = LEWIS_PRESETS
     trace_column = "updates_made"
-    reads_tables = True
+    table_settings = ("objects",)
     files: ClassVar = {
         "save": RunFile("agents_file", ".npz", _agents),
         "messages": RunFile("messages_file", ".jsonl", _messages),

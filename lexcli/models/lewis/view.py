@@ -105,6 +105,8 @@ def message_grid(language: Language) -> MessageGrid:
         column_label="".join(map(sweeps.label, objects.names[down:])),
         marked=present & language.world.held_out[places],
         marked_label="held out",
+        crossed=present & (language.understood[places] < 0.5),
+        crossed_label="misunderstood",
     )
 
 

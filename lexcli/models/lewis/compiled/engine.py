@@ -27,7 +27,7 @@ from lexcli.simd.threads import single_threaded
 
 # In floating-point operations, of which a core does some 10¹¹ a second.
 _SLICE = 5e9
-_LEAST_SHARD, _MOST_SHARD = 7e8, 3e10
+_LEAST_SHARD, _MOST_SHARD = 7e8, 5e10
 
 
 def shard_size(settings: LewisSettings, features: int) -> int:
@@ -37,7 +37,7 @@ def shard_size(settings: LewisSettings, features: int) -> int:
     shards share fewer prefixes, and read all the weights for fewer rows.
     """
     work = settings.operations(features)
-    wanted = max(_LEAST_SHARD / work, settings.hidden, 128)
+    wanted = max(_LEAST_SHARD / work, settings.hidden**2 / 200, 128)
     shards = max(1, settings.batch_size / wanted)
     shards = max(2 ** int(np.log2(shards)), int(settings.batch_size * work / _MOST_SHARD))
     return -(-settings.batch_size // shards)

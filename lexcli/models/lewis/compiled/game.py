@@ -8,6 +8,7 @@ from lexcli.core.kernels import kernel
 from lexcli.models.lewis.compiled.gru import (
     Gru,
     embed_soft_backward,
+    embed_symbols,
     embed_symbols_backward,
     step_backward,
     zero_gradients,
@@ -18,7 +19,7 @@ from lexcli.models.lewis.compiled.gumbel import (
     speak_softly,
     speak_softly_backward,
 )
-from lexcli.models.lewis.compiled.layers import Tensor, zero
+from lexcli.models.lewis.compiled.layers import Tensor, biases_backward, set_to_biases, zero
 from lexcli.models.lewis.compiled.reinforce import (
     COST,
     LOSS,
@@ -44,7 +45,7 @@ class Game(NamedTuple):
     rules: Rules
     sender: Sender
     receiver: Gru
-    """Node 0 is its root, which is always there."""
+    """Its one root is node 0, whose state is zero and so needs no product."""
     task: Task
     messages: Messages
     soft_symbols: Tensor
@@ -93,8 +94,10 @@ def play(
     for first in range(0, len(all_objects), episodes):
         objects, noise = all_objects[first : first + episodes], all_noise[first : first + episodes]
         look(sender, task.features, objects)
+        embed_symbols(receiver)
+        set_to_biases(receiver.hidden_gates.value[:1], receiver.hidden_layer)
         if soft:
-            speak_softly(sender, rules, symbols, noise)
+            speak_softly(sender, rules, symbols, noise, messages.scales)
             listen_softly(receiver, rules, symbols, answers, episodes)
         else:
             speak(sender, rules, messages, noise, episodes, aim != EVALUATE)
@@ -110,6 +113,7 @@ def play(
 
         for depth in range(deepest, 0, -1):
             step_backward(receiver, depth)
+        biases_backward(receiver.hidden_gates.gradient[:1], receiver.hidden_layer)
         embed_symbols_backward(receiver)
         means[LOSS] = means[COST] = means[OBJECTIVE] = 0
         if soft:

@@ -17,11 +17,10 @@ from lexcli.models.lewis.compiled.layers import (
     Layer,
     Tensor,
     add_to,
-    biases_backward,
     linear,
     linear_backward,
+    refresh,
     rows_of,
-    set_to_biases,
     zero,
 )
 from lexcli.simd.functions import LOG2_E, exp2, tanh
@@ -47,7 +46,6 @@ class Gru(NamedTuple):
     """A row for each input symbol. It has no biases."""
     input_layer: Layer
     hidden_layer: Layer
-    starts_at_zero: bool
     soft_inputs: Tensor
     """The embeddings of soft symbols."""
     input_gates: Tensor
@@ -56,6 +54,8 @@ class Gru(NamedTuple):
     hidden_gates: Tensor
     """The hidden layer's outputs for each node's state, which its children use."""
     gates: Singles
+    begun: Singles
+    """1 once a node's hidden gates have a gradient. It spares a pass to clear the old one."""
 
 
 @inlined
@@ -70,15 +70,14 @@ def add_node(tree: Tree, depth: int, parent: int, input_row: int) -> int:
 @inlined
 def child(tree: Tree, depth: int, parent: int, symbol: int) -> int:
     """The node that follows `parent` on `symbol`, which is added if no episode has reached it."""
-    node = np.int64(tree.children[parent, symbol])
-    if not (
-        tree.starts[depth] <= node < tree.starts[depth + 1]
-        and tree.parents[node] == parent
-        and tree.inputs[node] == symbol
-    ):
-        node = np.int64(add_node(tree, depth, parent, symbol))
-        tree.children[parent, symbol] = node
-    return node  # type: ignore[return-value]
+    known, fresh = np.int64(tree.children[parent, symbol]), tree.starts[depth + 1]
+    # No branch could be predicted, so the next node is always filled in, and counted only if used.
+    tree.parents[fresh], tree.inputs[fresh] = parent, symbol
+    agrees = (tree.parents[known] == parent) & (tree.inputs[known] == symbol)
+    is_new = not (agrees & (tree.starts[depth] <= known) & (known < fresh))
+    node: int = known + is_new * (fresh - known)
+    tree.children[parent, symbol], tree.starts[depth + 1] = node, fresh + is_new
+    return node
 
 
 @inlined
@@ -93,7 +92,10 @@ def at_depth(tensor: Tensor, tree: Tree, depth: int) -> Tensor:
 
 @routine
 def embed_symbols(gru: Gru) -> None:
-    """Fold the embedding and the input layer into one table."""
+    """Begin a batch: fold the embedding and the input layer into one table."""
+    refresh(gru.embedding)
+    refresh(gru.input_layer)
+    refresh(gru.hidden_layer)
     table = Tensor(gru.embedding.value, gru.embedding.gradient)
     linear(rows_of(gru.input_gates, 0, len(table.value)), table, gru.input_layer, True)
 
@@ -130,13 +132,11 @@ def _sigmoid(value: Any) -> Any:
 
 @routine
 def step(gru: Gru, depth: int) -> None:
-    """Work out the states at `depth`, given all those above it."""
+    """Work out the states at `depth`, given all those above it and the roots' hidden gates."""
     tree, states, gates = gru.tree, gru.states.value, gru.gates
-    above = at_depth(gru.hidden_gates, tree, depth - 1)
-    if depth == 1 and gru.starts_at_zero:
-        set_to_biases(above.value, gru.hidden_layer)
-    else:
-        linear(above, at_depth(gru.states, tree, depth - 1), gru.hidden_layer, True)
+    if depth > 1:
+        above = at_depth(gru.states, tree, depth - 1)
+        linear(at_depth(gru.hidden_gates, tree, depth - 1), above, gru.hidden_layer, True)
     from_input, from_state, width = gru.input_gates.value, gru.hidden_gates.value, states.shape[1]
     for node in range(tree.starts[depth], tree.starts[depth + 1]):
         parent, row = tree.parents[node], tree.inputs[node]
@@ -154,8 +154,9 @@ def step(gru: Gru, depth: int) -> None:
 @routine
 def zero_gradients(gru: Gru, deepest: int, soft_symbols: int) -> None:
     zero(gru.states.gradient, gru.tree.starts[deepest + 1])
-    zero(gru.hidden_gates.gradient, gru.tree.starts[deepest])
     zero(gru.input_gates.gradient, len(gru.embedding.value) + soft_symbols)
+    for node in range(gru.tree.starts[deepest]):
+        gru.begun[node] = 0
 
 
 @routine
@@ -165,6 +166,7 @@ def step_backward(gru: Gru, depth: int) -> None:
     from_input, from_state, width = gru.input_gates, gru.hidden_gates, states.value.shape[1]
     for node in range(tree.starts[depth], tree.starts[depth + 1]):
         parent, row = tree.parents[node], tree.inputs[node]
+        begun, gru.begun[parent] = gru.begun[parent], 1
         for unit in range(0, width, LANES):
             middle, last = width + unit, 2 * width + unit
             reset, update = load(gates, node, unit), load(gates, node, middle)
@@ -178,11 +180,17 @@ def step_backward(gru: Gru, depth: int) -> None:
             add_to(from_input.gradient, row, unit, d_reset)
             add_to(from_input.gradient, row, middle, d_update)
             add_to(from_input.gradient, row, last, d_new)
-            add_to(from_state.gradient, parent, unit, d_reset)
-            add_to(from_state.gradient, parent, middle, d_update)
-            add_to(from_state.gradient, parent, last, d_new * reset)
-    above = at_depth(from_state, tree, depth - 1)
-    if depth == 1 and gru.starts_at_zero:
-        biases_backward(above.gradient, gru.hidden_layer)
-    else:
-        linear_backward(above, at_depth(states, tree, depth - 1), gru.hidden_layer, True)
+            _add_or_set(from_state.gradient, parent, unit, d_reset, begun)
+            _add_or_set(from_state.gradient, parent, middle, d_update, begun)
+            _add_or_set(from_state.gradient, parent, last, d_new * reset, begun)
+    if depth > 1:
+        for node in range(tree.starts[depth - 1], tree.starts[depth]):
+            if not gru.begun[node]:  # Every message through it ended there.
+                zero(from_state.gradient[node:], 1)
+        above = at_depth(states, tree, depth - 1)
+        linear_backward(at_depth(from_state, tree, depth - 1), above, gru.hidden_layer, True)
+
+
+@inlined
+def _add_or_set(matrix: Singles, row: int, column: int, values: Any, begun: float) -> None:
+    store(matrix, row, column, load(matrix, row, column) * begun + values)

@@ -11,7 +11,6 @@ from lexcli.models.lewis.compiled.gru import (
     add_node,
     embed_soft,
     embed_soft_backward,
-    embed_symbols,
     open_depth,
     step,
     zero_gradients,
@@ -24,7 +23,9 @@ from lexcli.simd.matrices import dot
 
 
 @routine
-def speak_softly(sender: Sender, rules: Rules, symbols: Tensor, noise: Singles) -> None:
+def speak_softly(
+    sender: Sender, rules: Rules, symbols: Tensor, noise: Singles, scales: Singles
+) -> None:
     tree, choices, episodes = sender.gru.tree, sender.choose.outputs, len(noise)
     sharpness = 1 / rules.temperature
     for position in range(rules.length):
@@ -36,8 +37,8 @@ def speak_softly(sender: Sender, rules: Rules, symbols: Tensor, noise: Singles) 
                 gumbel = noise[episode, position * choices + choice]
                 logit = sender.logits.value[node, choice] + gumbel
                 symbols.value[first + episode, choice] = logit * sharpness
-        for row in range(first, first + episodes):
-            softmax(symbols.value, symbols.value, row, 0, choices, 1.0)
+        soft = symbols.value[first : first + episodes]
+        softmax(soft, soft, 0, choices, scales)
         if depth < rules.length:
             inputs = embed_soft(sender.gru, symbols, first, first + episodes)
             open_depth(tree, depth + 1)
@@ -52,7 +53,6 @@ def listen_softly(
 ) -> None:
     """Read the symbols and the end mark. Weigh each answer by the chance of ending there."""
     tree, last = receiver.tree, len(answers.nodes) - 1
-    embed_symbols(receiver)
     inputs = embed_soft(receiver, symbols, 0, rules.length * episodes)
     for episode in range(episodes):
         answers.nodes[last, episode], answers.weights[last, episode] = 0, 1 / rules.batch_size

@@ -3,11 +3,14 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lexcli.core.arrays import Integers, Singles
 from lexcli.core.kernels import inlined, routine
 from lexcli.simd.blas import LEFT_TRANSPOSED, RIGHT_TRANSPOSED, UNTRANSPOSED, add_product
 from lexcli.simd.functions import LOG2_E, exp2
 from lexcli.simd.lanes import (
+    BLOCK,
     LANES,
     broadcast,
     flush,
@@ -23,10 +26,13 @@ from lexcli.simd.lanes import (
 from lexcli.simd.matrices import BIASED, PLAIN, TRANSPOSED_ADD, multiply, transpose
 
 ADD = 3
-_STRIP = 48  # Rows that are multiplied together, and stay in the nearest caches meanwhile.
+_STRIP = 96  # Rows that are multiplied together, and stay in the nearest caches meanwhile.
 
 NEGLIGIBLE = 1e-18
 """Smaller chances and gradients count as 0. They would only decay into slow subnormal numbers."""
+
+PEAK, NORMALISER = 0, 1
+"""What `softmax` notes of a row: its greatest logit, and log Σ exp(logit)."""
 
 
 class Tensor(NamedTuple):
@@ -46,7 +52,7 @@ class Layer(NamedTuple):
     sgemm: int
     """BLAS's product for a large layer. It is 0 for a small one, which ours multiplies faster."""
     transposed: Singles
-    """Room for a small layer's weights."""
+    """A small layer's weights, as of its last `refresh`."""
 
 
 @inlined
@@ -96,6 +102,16 @@ def linear(out: Tensor, inputs: Tensor, layer: Layer, biased: bool) -> None:
 
 
 @routine
+def refresh(layer: Layer) -> None:
+    """Make ready for `linear_backward`, whenever the weights have changed."""
+    if not layer.sgemm:
+        transpose(layer.transposed, layer.value, layer.inputs, layer.outputs)
+        for output in range(layer.outputs):
+            for beyond in range(layer.inputs, -(-layer.inputs // BLOCK) * BLOCK):
+                layer.transposed[output, beyond] = 0  # Whole blocks are turned, with the biases.
+
+
+@routine
 def linear_backward(out: Tensor, inputs: Tensor, layer: Layer, biased: bool) -> None:
     """Add to the gradients of the inputs and the layer."""
     rows, width, outputs, sgemm = len(out.value), layer.inputs, layer.outputs, layer.sgemm
@@ -107,10 +123,6 @@ def linear_backward(out: Tensor, inputs: Tensor, layer: Layer, biased: bool) -> 
         sizes = width, rows, outputs
         add_product(sgemm, layer.gradient, inputs.value, out.gradient, sizes, LEFT_TRANSPOSED)
         return
-    transpose(layer.transposed, layer.value, width, outputs)
-    for output in range(outputs):
-        for beyond in range(width, layer.transposed.shape[1]):
-            layer.transposed[output, beyond] = 0  # Whole blocks are turned, with the biases.
     for first in range(0, rows, _STRIP):
         count = min(_STRIP, rows - first)
         d_out = out.gradient[first : first + count]
@@ -149,23 +161,28 @@ def _load_before(logits: Singles, row: int, column: int, stop: int) -> Any:
 
 
 @routine
-def softmax(
-    out: Singles, logits: Singles, row: int, first: int, stop: int, scale: float
-) -> tuple[float, float]:
-    """Put `scale` × the softmax of logits[row, first:stop] in the same cells of `out`.
+def softmax(out: Singles, logits: Singles, first: int, stop: int, scales: Singles) -> None:
+    """Put the softmax of each row of logits[:, first:stop] in the same cells of `out`.
 
-    Zeros fill up the last vector. Returns the greatest logit, and log Σ exp(logit).
+    Zeros fill up the last vector, and each row of `scales` gets its PEAK and NORMALISER. Short
+    passes over all the rows let the processor overlap them.
     """
-    peaks = _load_before(logits, row, first, stop)
-    for column in range(first + LANES, stop, LANES):
-        peaks = maximum(peaks, _load_before(logits, row, column, stop))
-    peak, sums = reduce_max(peaks), broadcast(0.0)
-    for column in range(first, stop, LANES):
-        power = (_load_before(logits, row, column, stop) - peak) * LOG2_E
-        odds = flush(exp2(maximum(power, -100.0)), NEGLIGIBLE)
-        store(out, row, column, odds)
-        sums += odds
-    total = reduce_sum(sums)
-    for column in range(first, stop, LANES):
-        store(out, row, column, load(out, row, column) * (scale / total))
-    return peak, peak + math.log(total)
+    for row in range(len(logits)):
+        peaks = _load_before(logits, row, first, stop)
+        for column in range(first + LANES, stop, LANES):
+            peaks = maximum(peaks, _load_before(logits, row, column, stop))
+        scales[row, PEAK] = reduce_max(peaks)
+    for row in range(len(logits)):
+        for column in range(first, stop, LANES):
+            power = (_load_before(logits, row, column, stop) - scales[row, PEAK]) * LOG2_E
+            store(out, row, column, flush(exp2(maximum(power, -100.0)), NEGLIGIBLE))
+    for row in range(len(logits)):
+        sums = broadcast(0.0)
+        for column in range(first, stop, LANES):
+            sums += load(out, row, column)
+        scales[row, NORMALISER] = reduce_sum(sums)
+    for row in range(len(logits)):
+        share = np.float32(1) / scales[row, NORMALISER]
+        for column in range(first, stop, LANES):
+            store(out, row, column, load(out, row, column) * share)
+        scales[row, NORMALISER] = scales[row, PEAK] + math.log(scales[row, NORMALISER])

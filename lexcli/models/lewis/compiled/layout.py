@@ -14,9 +14,13 @@ from lexcli.models.lewis.settings import LewisSettings
 from lexcli.models.lewis.weights import Weights, is_gates, linear_layers, weight_shapes
 from lexcli.simd.blas import find_sgemm
 from lexcli.simd.lanes import BLOCK, LANES, padded
-from lexcli.simd.matrices import matrix, packed
+from lexcli.simd.matrices import matrix, packed, staggered
 
 _MOST_SMALL_WEIGHTS = 50_000
+
+
+def _spaced(columns: int) -> int:
+    return staggered(padded(columns))
 
 
 class Parameters:
@@ -31,7 +35,9 @@ class Parameters:
             name: (inputs, 3 * padded(hidden) if is_gates(name) else outputs)
             for name, (outputs, inputs) in layers.items()
         }
-        shapes = {name: (rows + 1, padded(columns)) for name, (rows, columns) in self.sizes.items()}
+        shapes = {
+            name: (rows + 1, _spaced(columns)) for name, (rows, columns) in self.sizes.items()
+        }
         for name, rows in {"sender.embed": choices, "receiver.embed": settings.size}.items():
             self.sizes[name], shapes[name] = (choices, embedding), (rows + 1, padded(embedding))
         # `transpose` reads whole blocks, so spare rows follow where the inputs do not fill one.
@@ -50,7 +56,8 @@ class Parameters:
         }
         for name, (outputs, inputs) in layers.items():
             parts = 3 if is_gates(name) else 1
-            used = self.matrices[name].reshape(inputs + 1, parts, -1)[..., : outputs // parts]
+            columns = self.matrices[name][:, : self.sizes[name][1]]
+            used = columns.reshape(inputs + 1, parts, -1)[..., : outputs // parts]
             self._views[name.format("weight")] = used[:-1].transpose(1, 2, 0)
             self._views[name.format("bias")] = used[-1]
 
@@ -84,17 +91,17 @@ def new_game(
     """Room for this many episodes. Pages that a smaller tree never reaches take no memory."""
     length, hidden, choices = settings.length, settings.hidden, settings.choices
     soft, variable = settings.estimator == "gumbel", settings.ending == "variable"
-    nodes, soft_rows = (length + 1) * episodes + 1, length * episodes if soft else 0
-    turns, gates = length + 1 if soft and variable else 1, 3 * padded(hidden)
+    nodes, soft_rows = (length + 1) * episodes + 2, length * episodes if soft else 0
+    turns, gates = length + 1 if soft and variable else 1, _spaced(3 * padded(hidden))
 
     def layer(name: str) -> Layer:
         inputs, outputs = weights.sizes[name]
         sgemm = find_sgemm() if inputs * outputs > _MOST_SMALL_WEIGHTS else 0
-        transposed = _matrix(0 if sgemm else padded(outputs), inputs)
+        transposed = _matrix(0 if sgemm else padded(outputs), _spaced(inputs))
         value = weights.matrices[name]
         return Layer(value, gradient.matrices[name], inputs, outputs, sgemm, transposed)
 
-    def gru(embedding: str, cell: str, starts_at_zero: bool) -> Gru:
+    def gru(embedding: str, cell: str) -> Gru:
         children = np.zeros((nodes, settings.size + 1), np.int32)
         tree = Tree(_whole(length + 3), _whole(nodes), _whole(nodes), children)
         tree.starts[1] = 1
@@ -103,12 +110,12 @@ def new_game(
             layer(embedding),
             layer(cell % "ih"),
             layer(cell % "hh"),
-            starts_at_zero,
             soft_inputs=_tensor(soft_rows, settings.embedding),
             input_gates=_tensor(choices + 1 + soft_rows, gates),
             states=_tensor(nodes, hidden),
             hidden_gates=_tensor(nodes, gates),
             gates=_matrix(nodes, gates),
+            begun=np.zeros(nodes, np.float32),
         )
 
     return Game(
@@ -123,18 +130,19 @@ def new_game(
         ),
         Sender(
             layer("sender.see.{}"),
-            gru("sender.embed", "sender.cell.{}_%s", starts_at_zero=False),
+            _tensor(min(sum(objects.values) + 1, episodes), gates),
+            gru("sender.embed", "sender.cell.{}_%s"),
             layer("sender.choose.{}"),
             logits=_tensor(nodes, choices),
             nodes=_whole(length, episodes),
         ),
-        gru("receiver.embed", "receiver.read.{}_%s_l0", starts_at_zero=True),
+        gru("receiver.embed", "receiver.read.{}_%s_l0"),
         _new_task(settings, objects, layer("task.head.{}"), nodes, episodes),
         Messages(
             symbols=_whole(episodes, length),
             lengths=_whole(episodes),
             probabilities=_matrix(nodes, choices),
-            normalisers=np.zeros(nodes),
+            scales=matrix(nodes, 2),
             bonuses=np.zeros(nodes),
         ),
         soft_symbols=_tensor(soft_rows, choices),
@@ -152,25 +160,24 @@ def new_game(
 def _new_task(
     settings: LewisSettings, objects: Objects, head: Layer, nodes: int, episodes: int
 ) -> Task:
-    discriminates, attributes = settings.task == "discriminate", len(objects.values)
+    discriminates = settings.task == "discriminate"
     answering = 0 if discriminates else nodes
     shown = min(len(objects), episodes * settings.candidates) if discriminates else 0
     return Task(
         discriminates,
         objects.features,
         head,
+        matrix(nodes, 2),
         Reconstruction(
             bounds=np.cumsum([0, *objects.values]),
             # An attribute's softmax works on whole vectors, from wherever it starts.
             logits=_tensor(answering, sum(objects.values) + LANES),
             weights=np.zeros(answering),
-            peaks=np.zeros((answering, attributes)),
-            normalisers=np.zeros((answering, attributes)),
         ),
         Discrimination(
             shown=_whole(shown),
             places=_whole(len(objects)),
             keys=_tensor(shown, settings.hidden),
-            scores=_matrix(1, settings.candidates),
+            scores=_tensor(episodes, settings.candidates),
         ),
     )

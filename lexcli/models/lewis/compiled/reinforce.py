@@ -7,12 +7,11 @@ from lexcli.core.kernels import inlined, routine
 from lexcli.models.lewis.compiled.gru import (
     Gru,
     child,
-    embed_symbols,
     open_depth,
     step,
     zero_gradients,
 )
-from lexcli.models.lewis.compiled.layers import softmax, zero
+from lexcli.models.lewis.compiled.layers import NORMALISER, softmax, zero
 from lexcli.models.lewis.compiled.sender import Rules, Sender, think, think_backward
 from lexcli.simd.lanes import LANES, broadcast, load, reduce_sum, store
 
@@ -28,7 +27,7 @@ class Messages(NamedTuple):
     """Without the end mark."""
     probabilities: Singles
     """Like the arrays below, by the sender's node."""
-    normalisers: Floats
+    scales: Singles
     bonuses: Floats
     """What the node's entropy counts for."""
 
@@ -64,8 +63,8 @@ def speak(
     for position in range(rules.length):
         depth = position + 1
         think(sender, depth)
-        for node in range(tree.starts[depth], tree.starts[depth + 1]):
-            _, messages.normalisers[node] = softmax(probabilities, logits, node, 0, choices, 1.0)
+        first, stop = tree.starts[depth], tree.starts[depth + 1]
+        softmax(probabilities[first:], logits[first:stop], 0, choices, messages.scales[first:])
         open_depth(tree, depth + 1)
         for episode in range(episodes):
             if lengths[episode] < position:
@@ -86,7 +85,6 @@ def speak(
 def listen(receiver: Gru, rules: Rules, messages: Messages, nodes: Integers, episodes: int) -> None:
     """Put in `nodes` the state after each message's end mark. All of those count as deepest."""
     tree = receiver.tree
-    embed_symbols(receiver)
     for episode in range(episodes):
         nodes[episode] = 0
     for position in range(rules.length + 1):
@@ -127,7 +125,9 @@ def reinforce(
             node, symbol = sender.nodes[position, episode], messages.symbols[episode, position]
             logits.gradient[node, symbol] += advantage
             bonuses[node] += bonus
-            objective += advantage * (logits.value[node, symbol] - messages.normalisers[node])
+            objective += advantage * (
+                logits.value[node, symbol] - messages.scales[node, NORMALISER]
+            )
         means[LOSS] += share * loss
         means[COST] += share * cost
         objective += share * loss
@@ -144,7 +144,7 @@ def reinforce(
             store(
                 logits.gradient, node, column, gradient + load(probabilities, node, column) * pull
             )
-        objective -= bonuses[node] * (messages.normalisers[node] - mean_logit)
+        objective -= bonuses[node] * (messages.scales[node, NORMALISER] - mean_logit)
     means[OBJECTIVE] += objective
     zero_gradients(sender.gru, rules.length, 0)
     for depth in range(rules.length, 0, -1):

@@ -19,13 +19,18 @@ from lexcli.models.lewis.compiled.layers import (
     Tensor,
     linear,
     linear_backward,
+    refresh,
+    rows_of,
     see,
     see_backward,
+    zero,
 )
 
 
 class Sender(NamedTuple):
     see: Layer
+    folded: Tensor
+    """`see` and the GRU's hidden layer as one layer, which both being linear allows."""
     gru: Gru
     """The last row of its embedding is the learnt first input."""
     choose: Layer
@@ -46,6 +51,18 @@ class Rules(NamedTuple):
     temperature: float
 
 
+@inlined
+def _folds(sender: Sender) -> bool:
+    """Whether it is cheaper to multiply a row for each feature than one for each root."""
+    return bool(sender.gru.tree.starts[1] > 2 * sender.see.inputs)
+
+
+@inlined
+def _folded_layer(sender: Sender) -> Layer:
+    value, gradient = sender.folded
+    return Layer(value, gradient, sender.see.inputs, sender.gru.hidden_layer.outputs, 0, value)
+
+
 @routine
 def look(sender: Sender, features: Integers, objects: Integers) -> None:
     """Plant a root for each target, with one child. Equal targets should be neighbours."""
@@ -57,19 +74,39 @@ def look(sender: Sender, features: Integers, objects: Integers) -> None:
         sender.nodes[0, episode] = tree.starts[1] - 1
     roots = tree.starts[1]
     see(gru.states.value[:roots], tree.inputs, features, sender.see)
+    if _folds(sender):
+        whole, inputs = Tensor(sender.see.value, sender.see.gradient), sender.see.inputs
+        for first, stop in ((0, inputs), (inputs, inputs + 1)):
+            folded, biased = rows_of(sender.folded, first, stop), first == inputs
+            linear(folded, rows_of(whole, first, stop), gru.hidden_layer, biased)
+        see(gru.hidden_gates.value[:roots], tree.inputs, features, _folded_layer(sender))
+    else:
+        states = at_depth(gru.states, tree, 0)
+        linear(at_depth(gru.hidden_gates, tree, 0), states, gru.hidden_layer, True)
     open_depth(tree, 1)
     for root in range(roots):
         add_node(tree, 1, root, len(gru.embedding.value) - 1)
     for episode in range(len(objects)):
         sender.nodes[0, episode] += roots
     embed_symbols(gru)
+    refresh(sender.choose)
 
 
-@inlined
+@routine
 def look_backward(sender: Sender, features: Integers) -> None:
     gru, tree = sender.gru, sender.gru.tree
+    gates, states = at_depth(gru.hidden_gates, tree, 0), at_depth(gru.states, tree, 0)
     embed_symbols_backward(gru)
-    see_backward(gru.states.gradient[: tree.starts[1]], tree.inputs, features, sender.see)
+    if _folds(sender):
+        whole, inputs = Tensor(sender.see.value, sender.see.gradient), sender.see.inputs
+        zero(sender.folded.gradient, inputs + 1)
+        see_backward(gates.gradient, tree.inputs, features, _folded_layer(sender))
+        for first, stop in ((0, inputs), (inputs, inputs + 1)):
+            folded, biased = rows_of(sender.folded, first, stop), first == inputs
+            linear_backward(folded, rows_of(whole, first, stop), gru.hidden_layer, biased)
+    else:
+        linear_backward(gates, states, gru.hidden_layer, True)
+    see_backward(states.gradient, tree.inputs, features, sender.see)
 
 
 @inlined

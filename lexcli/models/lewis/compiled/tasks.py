@@ -5,11 +5,14 @@ from typing import NamedTuple
 from lexcli.core.arrays import Booleans, Floats, Integers, Singles
 from lexcli.core.kernels import inlined, routine
 from lexcli.models.lewis.compiled.layers import (
+    NORMALISER,
+    PEAK,
     Layer,
     Tensor,
     add_to,
     linear,
     linear_backward,
+    refresh,
     rows_of,
     see,
     see_backward,
@@ -36,10 +39,9 @@ class Reconstruction(NamedTuple):
     bounds: Integers
     """Where each attribute's logits start, and the last one's end."""
     logits: Tensor
-    """Like the arrays below, by the receiver's node."""
+    """By the receiver's node."""
     weights: Floats
-    peaks: Floats
-    normalisers: Floats
+    """Of all the answers that each node gives."""
 
 
 class Discrimination(NamedTuple):
@@ -49,7 +51,8 @@ class Discrimination(NamedTuple):
     """Each object's place in `shown`, which counts only if `shown` agrees."""
     keys: Tensor
     """tanh(linear(object)) for each object shown."""
-    scores: Singles
+    scores: Tensor
+    """By episode and candidate."""
 
 
 class Task(NamedTuple):
@@ -57,6 +60,7 @@ class Task(NamedTuple):
     features: Integers
     """Where each object's one-hot vector has its ones."""
     head: Layer
+    scales: Singles
     reconstruction: Reconstruction
     discrimination: Discrimination
 
@@ -65,31 +69,33 @@ class Task(NamedTuple):
 def _reconstruct(
     task: Task, states: Tensor, objects: Integers, answers: Answers, first: int, stop: int
 ) -> None:
-    bounds, logits, weights, peaks, normalisers = task.reconstruction
+    (bounds, logits, weights), scales = task.reconstruction, task.scales
     attributes = len(bounds) - 1
+    share = 1 / attributes
     linear(rows_of(logits, first, stop), rows_of(states, first, stop), task.head, True)
     for node in range(first, stop):
         weights[node] = 0
     for turn in range(len(answers.nodes)):
         for episode in range(len(objects)):
-            weights[answers.nodes[turn, episode]] += answers.weights[turn, episode]
+            weights[answers.nodes[turn, episode]] += answers.weights[turn, episode] * share
+            answers.losses[turn, episode], answers.correct[turn, episode] = 0, True
     # The gradient of a cross-entropy is the softmax less the one-hot target.
     for attribute in range(attributes):
         low, high = bounds[attribute], bounds[attribute + 1]
+        softmax(logits.gradient[first:], logits.value[first:stop], low, high, scales[first:])
         for node in range(first, stop):
-            peaks[node, attribute], normalisers[node, attribute] = softmax(
-                logits.gradient, logits.value, node, low, high, weights[node] / attributes
-            )
-    for turn in range(len(answers.nodes)):
-        for episode in range(len(objects)):
-            node, loss, correct = answers.nodes[turn, episode], 0.0, True
-            for attribute in range(attributes):
+            for column in range(low, high, LANES):
+                weighted = load(logits.gradient, node, column) * weights[node]
+                store(logits.gradient, node, column, weighted)
+        for turn in range(len(answers.nodes)):
+            for episode in range(len(objects)):
+                node = answers.nodes[turn, episode]
                 target = task.features[objects[episode, 0], attribute]
-                logits.gradient[node, target] -= answers.weights[turn, episode] / attributes
-                loss += normalisers[node, attribute] - logits.value[node, target]
-                correct &= logits.value[node, target] >= peaks[node, attribute]
-            answers.losses[turn, episode] = loss / attributes
-            answers.correct[turn, episode] = correct
+                logit = logits.value[node, target]
+                logits.gradient[node, target] -= answers.weights[turn, episode] * share
+                answers.losses[turn, episode] += (scales[node, NORMALISER] - logit) * share
+                answers.correct[turn, episode] &= logit >= scales[node, PEAK]
+    refresh(task.head)
     linear_backward(rows_of(logits, first, stop), rows_of(states, first, stop), task.head, True)
 
 
@@ -116,19 +122,23 @@ def _discriminate(task: Task, states: Tensor, objects: Integers, answers: Answer
     zero(keys.gradient, len(keys.value))
     for turn in range(len(answers.nodes)):
         for episode in range(len(objects)):
-            node, weight = answers.nodes[turn, episode], answers.weights[turn, episode]
-            correct = True
+            node, correct = answers.nodes[turn, episode], True
             for choice in range(choices):
                 key = places[objects[episode, choice]]
-                scores[0, choice] = dot(keys.value, key, states.value, node, width)
-                correct &= choice == 0 or scores[0, choice] < scores[0, 0]
-            target_score = scores[0, 0]
-            _, normaliser = softmax(scores, scores, 0, 0, choices, weight)
-            answers.losses[turn, episode] = normaliser - target_score
+                scores.value[episode, choice] = dot(keys.value, key, states.value, node, width)
+                correct &= (choice == 0) | (
+                    scores.value[episode, choice] < scores.value[episode, 0]
+                )
             answers.correct[turn, episode] = correct
-            scores[0, 0] -= weight
+        softmax(scores.gradient, scores.value[: len(objects)], 0, choices, task.scales)
+        for episode in range(len(objects)):
+            node, weight = answers.nodes[turn, episode], answers.weights[turn, episode]
+            loss = task.scales[episode, NORMALISER] - scores.value[episode, 0]
+            answers.losses[turn, episode] = loss
+            scores.gradient[episode, 0] -= 1
             for choice in range(choices):
-                key, d_score = places[objects[episode, choice]], broadcast(scores[0, choice])
+                key = places[objects[episode, choice]]
+                d_score = broadcast(weight * scores.gradient[episode, choice])
                 for unit in range(0, width, LANES):
                     add_to(states.gradient, node, unit, d_score * load(keys.value, key, unit))
                     add_to(keys.gradient, key, unit, d_score * load(states.value, node, unit))
