@@ -14,6 +14,7 @@ from lexcli.studies.compare.comparison import Comparison, pair_up
 from lexcli.studies.compare.study_runs import plan_study, run_study
 from lexcli.studies.names import Names, as_labels
 from lexcli.studies.names import listed as listed
+from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
     from lexcli.tables.reading import TableSource
@@ -39,6 +40,7 @@ def compare(
     cluster: str | None = None,
     runs_dir: PathLike | None = None,
     overwrite: bool = False,
+    dry_run: bool = False,
     progress: Progress = unwatched,
     **settings: object,
 ) -> Comparison:
@@ -53,7 +55,7 @@ def compare(
         from lexcli.studies.results import read_results
 
         unused = {"study": study, "only": only, "full": full, "runs": runs, "seed": seed}
-        unused |= {"cluster": cluster, "runs_dir": runs_dir}  # type: ignore[dict-item]
+        unused |= {"cluster": cluster, "runs_dir": runs_dir, "dry_run": dry_run}  # type: ignore[dict-item]
         refuse_unused("is for running a study, not for reading files", **unused, **settings)
         results = read_results(files, as_labels(label), reading, progress)
         entries = find_trends(
@@ -75,6 +77,8 @@ def compare(
         runs=runs,
         seed=seed,
     )
+    if dry_run:
+        return Comparison([], f"{len(planned):,} planned runs", planned=Table.join(planned.rows()))
     folder = None if runs_dir is None else Path(runs_dir)
     comparison = run_study(
         planned, runs_dir=folder, overwrite=overwrite, jobs=jobs, cluster=cluster, progress=progress

@@ -32,11 +32,16 @@ class Comparison(Result):
     entries: Sequence[Entry]
     title: str = ""
     seed: int | None = None
+    planned: Table | None = None
+    """The rows of a dry run."""
 
     def view(self) -> View:
         from lexcli.studies.compare.view import comparison_view
 
         return comparison_view(self)
+
+    def headline(self) -> str:
+        return self.title or "Kendall's τ against " + ", ".join(self.panels)
 
     @cached_property
     def panels(self) -> dict[str, list[Entry]]:
@@ -58,6 +63,8 @@ class Comparison(Result):
 
     @cached_property
     def rows(self) -> Table:
+        if self.planned is not None:
+            return self.planned
         groupings = dict.fromkeys(name for entry in self.entries for name in entry.trend.group)
         return Table.from_rows(
             {"hyperparameter": entry.hyperparameter, "system": entry.label or entry.system}
