@@ -10,6 +10,7 @@ import time
 import lexcli
 from benchmarks.harness import LEXCLI, SHARED, Figure, best_time, report, run_process
 from lexcli.core.progress import unwatched
+from lexcli.models.train.arena import load_rules
 from lexcli.models.train.sb3.engine import learn
 from lexcli.models.train.settings import TrainSettings
 
@@ -36,7 +37,7 @@ def sb3_seconds(**settings):
     whole = TrainSettings(**settings)
     short = TrainSettings(**settings | {"buffer_size": min(whole.buffer_size, SB3_STEPS)})
     rollouts = max(SB3_STEPS * min(whole.buffer_size, 64) // 64 // short.buffer_size, 1)
-    training = learn(short, 1, [0, rollouts], unwatched)
+    training = learn(short, load_rules(short), 1, [0, rollouts], unwatched)
     next(training)
     seconds = best_time(lambda: list(training), 1, time.process_time)
     return seconds * whole.rollouts * whole.buffer_size / (rollouts * short.buffer_size)

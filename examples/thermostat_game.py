@@ -1,7 +1,7 @@
 """A game of your own: the sender feels a room's temperature, and the receiver works the heater.
 
-Train on it with: lexcli train --env examples/thermostat_game.py:Thermostat-v0 --steps 5000
-Running this file trains on it briefly from Python. It needs the sb3 extra.
+Train on it with: lexcli train --env examples/thermostat_game.py:Thermostat-v0
+Running this file trains on it briefly from Python.
 """
 
 import gymnasium

@@ -25,8 +25,8 @@ from lexcli.simd.lanes import (
     transpose_block,
 )
 
-PLAIN, BIASED, TRANSPOSED_ADD = 0, 1, 2
-"""What `multiply` does: out = left @ right; that plus right's biases; out += leftᵀ @ right."""
+PLAIN, BIASED, TRANSPOSED_ADD, ADD = range(4)
+"""out = left @ right; that plus right's biases; out += leftᵀ @ right; out += left @ right."""
 
 
 def matrix(rows: int, columns: int) -> Singles:

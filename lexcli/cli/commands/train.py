@@ -16,6 +16,7 @@ from lexcli.tables.settings import TableSettings
     "lexcli train",
     "lexcli train --size 8:64:6 --steps 1e4 --figure size.png",
     "lexcli train --game signal --save agents.npz --messages messages.jsonl",
+    "lexcli train --env CartPole-v1 --steps 5000 --episodes 20",
     "lexcli train --preset buffer-size --dry-run",
 )
 def train(
@@ -33,6 +34,14 @@ def train(
     trace: Annotated[
         bool, typer.Option("--trace", help="Give the measures over training.")
     ] = False,
+    env_arg: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A keyword for your own game, swept like any setting, as in skew=0,1,2.",
+            metavar="NAME=VALUES",
+            rich_help_panel="Settings",
+        ),
+    ] = None,
     keep_failed: KeepFailed = False,
 ) -> None:
     """Train a sender and a receiver by PPO through a bottleneck, and measure their lexicon.
@@ -44,5 +53,5 @@ def train(
     from lexcli.models.train.system import Training
 
     options: dict[str, Any] = {"lexicon": lexicon, "trace": trace, "keep_failed": keep_failed}
-    options |= {**vars(files), **reading.columns(), **given}
+    options |= {**vars(files), **reading.columns(), **given, "env_arg": env_arg}
     run_model(Training, running, output, preset=preset, at=at, **options)

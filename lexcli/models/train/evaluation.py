@@ -1,57 +1,68 @@
 """Play trained agents with one-hot words and the likeliest action, and count what they say."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Protocol
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexcli.core.arrays import Floats, Integers, Singles
-from lexcli.core.progress import Progress, unwatched
+from lexcli.core.progress import notes
 from lexcli.core.seeds import stable_hash
 from lexcli.measures.entropy import entropy
 from lexcli.models.train.agents import Agents
-from lexcli.models.train.compiled.forward import respond
+from lexcli.models.train.arena import Meaning, Pulse, Rules
 from lexcli.models.train.compiled.layout import new_network
-from lexcli.models.train.compiled.rules import GameWorlds
-from lexcli.models.train.game import ENDED, PLAYING, WON
+from lexcli.models.train.compiled.play import Log, Scores, Speaker, play_turns, respond
+from lexcli.models.train.game import LOST, PLAYING, TRUNCATED, WON
+from lexcli.models.train.settings import TrainSettings
 
-_EXAMPLES = 3000
-
-
-class Worlds(Protocol):
-    """Up to `capacity` episodes in play at once, with a row of `observations` for each."""
-
-    capacity: int
-    observations: Singles
-
-    def reset(self, count: int) -> None: ...
-
-    def step(self, episodes: Integers, actions: Singles) -> tuple[Floats, Integers]:
-        """Act in these episodes. Returns their rewards, and how each stands."""
+_EXAMPLES, _EXAMPLE_NUMBERS = 3000, 300_000  # The most steps, and numbers, that are kept to draw.
 
 
-class Speakers:
-    """Agents that are ready to play."""
+class Budget(NamedTuple):
+    """Play at least `episodes`, and go on until `words` are said or `most` episodes are played."""
 
-    def __init__(self, agents: Agents, sampled: bool = False) -> None:
-        self._interface, self._sampled = agents.interface, sampled
-        self._network = new_network(agents.settings, agents.interface, agents.weights)
-        self._generator = np.array([stable_hash(agents.seed, "words")], np.uint64)
+    episodes: int
+    words: int = 0
+    most: int = 10**9
 
-    def respond(self, observations: ArrayLike) -> tuple[Integers, Singles]:
-        """The sender's word and the receiver's unclipped action, for each row of observations."""
-        seen = np.array(observations, np.float32, order="C", ndmin=2)
-        if seen.shape[1:] != (self._interface.observed,):
-            raise ValueError(f"expected rows of {self._interface.observed}, not {seen.shape}")
-        words = np.empty(len(seen), np.int64)
-        policies = np.empty((len(seen), self._interface.actions), np.float32)
-        respond(self._network, seen, self._generator, self._sampled, words, policies)
-        if self._interface.discrete:
-            return words, policies.argmax(axis=1, keepdims=True).astype(np.float32)
-        return words, policies
+    @classmethod
+    def full(cls, settings: TrainSettings) -> "Budget":
+        # From n words of S, entropy reads about S / (2 n ln 2) too low: here at most 0.015 bits.
+        enough = cls(100, max(10_000, 50 * settings.size))
+        return enough if settings.episodes is None else cls(settings.episodes)
+
+    @classmethod
+    def brief(cls, settings: TrainSettings) -> "Budget":
+        """For a point of a curve that is only looked at."""
+        full = cls.full(settings)
+        episodes = min(max(full.episodes // 10, 10), 300, full.episodes)
+        return cls(episodes, 20 * settings.size, settings.episodes or full.most)
+
+    def next_episodes(self, played: int, said: int) -> int:
+        if played < self.episodes:
+            return self.episodes - played
+        return min(played, self.most - played) if said < self.words else 0
+
+
+def _speaker(agents: Agents, sampled: bool) -> Speaker:
+    generator = np.array([stable_hash(agents.seed, "words")], np.uint64)
+    return Speaker(new_network(agents.design, agents.weights), generator, sampled)
+
+
+def converse(
+    agents: Agents, observations: ArrayLike, sampled: bool = False
+) -> tuple[Integers, Singles]:
+    """The sender's word and the receiver's unclipped action, for each row of observations."""
+    seen, interface = np.array(observations, np.float32, order="C", ndmin=2), agents.interface
+    if seen.shape[1:] != (interface.observed,):
+        raise ValueError(f"expected rows of {interface.observed}, not {seen.shape}")
+    words, actions = np.empty(len(seen), np.int64), np.empty((len(seen), interface.parts), "f4")
+    respond(_speaker(agents, sampled), seen, words, actions)
+    return words, actions
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +73,11 @@ class Episodes:
     """The word at every step, episode after episode."""
     lengths: Integers
     rewards: Floats
-    standings: Integers
+    outcomes: Integers
     examples: Singles
-    """Some of the observations met."""
+    """The observations of the first steps played, if any were asked for."""
+    meanings: list[Meaning]
+    """Those of the examples, or of every word if all were asked for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +108,8 @@ class Evaluation:
     @property
     def success_rate(self) -> float | None:
         """None for a game that never says whether an episode was won."""
-        standings = self.episodes.standings
-        return None if (standings == ENDED).all() else float((standings == WON).mean())
+        verdicts = self.episodes.outcomes & ~TRUNCATED
+        return float((verdicts == WON).mean()) if np.isin(verdicts, (WON, LOST)).any() else None
 
     @property
     def mean_steps(self) -> float:
@@ -114,58 +127,68 @@ class Evaluation:
             yield self.episodes.words[start:end].tolist()
 
 
-def evaluate(
-    agents: Agents, episodes: int | None = None, progress: Progress = unwatched
-) -> Evaluation:
-    """Play `episodes` twice from the same starts, by default as many as the settings say.
+def evaluate(agents: Agents, rules: Rules, budget: Budget, pulse: Pulse) -> Evaluation:
+    """Play twice from the same starts. The result follows from the agents and their seed."""
+    examples = min(_EXAMPLES, 1 + _EXAMPLE_NUMBERS // agents.interface.observed)
+    sampled = play(agents, rules, budget, pulse, sampled=True, examples=examples)
+    likeliest = play(agents, rules, budget, pulse, sampled=False)
+    counts = (np.bincount(e.words, minlength=agents.settings.size) for e in (sampled, likeliest))
+    return Evaluation(sampled, *counts)
 
-    The result follows from the agents and their seed.
-    """
-    count, size = episodes or agents.settings.episodes, agents.settings.size
-    sampled = _play(agents, True, count, lambda done, _: progress(done, 2 * count))
-    likeliest = _play(agents, False, count, lambda done, _: progress(count + done, 2 * count))
-    return Evaluation(
-        sampled, *(np.bincount(played.words, minlength=size) for played in (sampled, likeliest))
+
+def play(
+    agents: Agents,
+    rules: Rules,
+    budget: Budget,
+    pulse: Pulse,
+    sampled: bool,
+    examples: int = 0,
+    every_meaning: bool = False,
+) -> Episodes:
+    speaker, interface = _speaker(agents, sampled), agents.interface
+    generator = np.array([stable_hash(agents.seed, "evaluation")], np.uint64)
+    rows = max(rules.capacity, 2**19 // (agents.settings.size + interface.observed))
+    log = Log(
+        episodes=np.empty(rows, np.int64),
+        observations=np.empty((rows, interface.observed), np.float32),
+        words=np.empty(rows, np.int64),
+        actions=np.empty((rows, interface.parts), np.float32),
     )
+    owners, words, batches, seen, meanings = [], [], [], [log.observations[:0]], list[Meaning]()
+    played = said = 0
+    with rules.open(pulse, evaluating=True) as arena:
+        game = arena.game
+        stage = speaker, game.reset, game.step, arena.worlds, generator, game.longest_episode
+        while count := min(rules.capacity, budget.next_episodes(played, said)):
+            scores = Scores(np.zeros(count, np.int64), np.zeros(count), np.zeros(count, np.int64))
+            while ((scores.outcomes == PLAYING) & (scores.lengths < game.longest_episode)).any():
+                pulse()
+                arena.notes_meanings = every_meaning or said < examples
+                end = play_turns(*stage, scores, log)
+                owners.append((log.episodes[:end] + played).astype(np.int32))
+                words.append(log.words[:end].astype(np.uint16))
+                if said < examples:
+                    seen.append(log.observations[: min(end, examples - said)].copy())
+                if arena.notes_meanings:
+                    meanings += arena.meanings(
+                        log.observations[:end] if every_meaning else seen[-1]
+                    )
+                said += end
+            batches.append(scores)
+            played += count
+    lengths, rewards, outcomes = map(np.concatenate, zip(*batches, strict=True))
+    if PLAYING in outcomes:
+        _warn_of_endless_episodes(rules.name, game.longest_episode, rules.limit_name)
+    order = np.argsort(np.concatenate(owners), kind="stable")
+    if every_meaning:
+        meanings = [meanings[step] for step in order.tolist()]
+    in_order = np.concatenate(words)[order]
+    return Episodes(in_order, lengths, rewards, outcomes, np.concatenate(seen), meanings)
 
 
-def _open_worlds(agents: Agents, progress: Progress) -> AbstractContextManager[Worlds]:
-    seed = stable_hash(agents.seed, "evaluation")
-    if agents.settings.env is None:
-        return nullcontext(GameWorlds(agents.settings, seed))
-    from lexcli.models.train.own_games import open_worlds
-
-    return open_worlds(agents.settings.env, agents.interface, seed, progress)
-
-
-def _play(agents: Agents, sampled: bool, count: int, progress: Progress) -> Episodes:
-    speakers = Speakers(agents, sampled)
-    lengths, rewards, standings = (np.zeros(count, kind) for kind in (np.int64, float, np.int64))
-    said, examples, room = [], [], _EXAMPLES
-    with _open_worlds(agents, progress) as worlds:
-        for first in range(0, count, worlds.capacity):
-            playing = np.arange(min(worlds.capacity, count - first))
-            batch = slice(first, first + len(playing))
-            worlds.reset(len(playing))
-            turns: list[tuple[Integers, Integers]] = []
-            while len(playing):
-                progress(batch.stop - len(playing), count)
-                seen = worlds.observations.take(playing, axis=0)
-                if room > 0:
-                    examples.append(seen[:room])
-                    room -= len(seen)
-                words, actions = speakers.respond(seen)
-                turns.append((playing, words))
-                reward, standing = worlds.step(playing, actions)
-                rewards[batch][playing] += reward
-                lengths[batch][playing], standings[batch][playing] = len(turns), standing
-                playing = playing[standing == PLAYING]
-            said.append(_by_episode(turns, lengths[batch]))
-    return Episodes(np.concatenate(said), lengths, rewards, standings, np.concatenate(examples))
-
-
-def _by_episode(turns: list[tuple[Integers, Integers]], lengths: Integers) -> NDArray[np.uint16]:
-    starts, ordered = lengths.cumsum() - lengths, np.empty(lengths.sum(), np.uint16)
-    for turn, (episodes, words) in enumerate(turns):
-        ordered[starts[episodes] + turn] = words
-    return ordered
+@cache
+def _warn_of_endless_episodes(name: str, longest: int, limit_name: str) -> None:
+    notes.warning(
+        f"Episodes of {name} were cut off after {longest:,} steps. Give it {limit_name} to set"
+        " your own limit."
+    )

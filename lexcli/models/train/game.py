@@ -2,20 +2,29 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from importlib import import_module
-from typing import NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from typing import Any, NamedTuple
 
-from lexcli.core.arrays import Bits, Floats, Integers, Singles
+from numpy.typing import ArrayLike
+
+from lexcli.core.arrays import Bits, Floats, Singles
 from lexcli.core.generator import uniform
 from lexcli.core.kernels import pointer, step
-from lexcli.models.train.settings import TrainSettings
 
 PLAYING, WON, LOST, ENDED = range(4)
-"""How an episode stands after a step. ENDED is for games that do not say what winning is."""
+"""The outcome of a step. ENDED is for games that do not say what winning is."""
+TRUNCATED = 4
+"""Alone, or as in `LOST | TRUNCATED`: time ran out, so training bootstraps the value."""
 
-_RESET = "void(float64[::1], float32[::1], uint64[::1])"
-_STEP = "Tuple((float64, int64))(float64[::1], float32[::1], float32[::1])"
+LONGEST_EPISODE = 10_000
+
+Reset = Callable[[Floats, Singles, Bits], None]
+Step = Callable[[Floats, Singles, Singles, Bits], tuple[float, int]]
+_SIGNATURES = {
+    "reset": "void(float64[::1], float32[::1], uint64[::1])",
+    "step": "Tuple((float64, int64))(float64[::1], float32[::1], float32[::1], uint64[::1])",
+}
 
 
 class Interface(NamedTuple):
@@ -23,41 +32,72 @@ class Interface(NamedTuple):
 
     sees: int
     """Numbers that the sender and the critic see."""
-    actions: int
-    """Numbers in a continuous action, or the choices of a discrete one."""
+    actions: int = 0
+    """Numbers in a continuous action."""
     side: int = 0
     """Numbers that the receiver sees beside the message."""
-    discrete: bool = False
+    choices: tuple[int, ...] = ()
+    """In place of `actions`: how many options each part of a discrete action has."""
 
     @property
     def observed(self) -> int:
         return self.sees + self.side
 
+    @property
+    def parts(self) -> int:
+        """Numbers in an action of either kind."""
+        return len(self.choices) or self.actions
+
+    @property
+    def outputs(self) -> int:
+        """Those of the action head: a logit for each option, or the mean action."""
+        return sum(self.choices) or self.actions
+
+    def checked(self) -> "Interface":
+        sees, actions, side, choices = self
+        sizes = [sees, *(choices or [actions])]
+        if (actions and choices) or side < 0 or any(n < 1 or n != int(n) for n in sizes):
+            raise ValueError(f"{self} needs whole numbers from 1: sees, and actions or choices")
+        return Interface(int(sees), int(actions), int(side), tuple(map(int, choices)))
+
 
 @dataclass(frozen=True)
 class Game:
-    """A game's rules. Continuous actions arrive clipped to ±1, and a choice as `action[0]`."""
+    """A game's rules, which are compiled here.
+
+    Continuous actions arrive clipped to ±1, and each choice as its number, from 0.
+    """
 
     interface: Interface
-    reset: Callable[[Floats, Singles, Bits], None]
-    """A kernel (state, observation, generator) that begins an episode."""
-    step: Callable[[Floats, Singles, Singles], tuple[float, int]]
-    """A kernel (state, observation, action) that returns the reward and how the episode stands."""
-    state: Callable[[TrainSettings], Sequence[float]] = lambda settings: ()
-    """The numbers that the kernels keep between steps, with any settings that they need."""
-    ring: Callable[[TrainSettings], tuple[float, float]] = lambda settings: (0.0, 1.0)
-    """For a map of a plane: the radii between which play starts. The outer is observed as 1."""
-    meaning: Callable[[Singles], Integers] | None = None
-    """The class of each observation, where the sender has classes to name."""
+    reset: Reset
+    """(state, observation, generator): begin an episode, and write its first observation."""
+    step: Step
+    """(state, observation, action, generator): write the next one; return reward and outcome."""
+    _: KW_ONLY
+    state: Sequence[float] = ()
+    """The numbers that the rules keep between steps, as they are before the first episode."""
+    meaning: Callable[[Singles], ArrayLike] | None = None
+    """In plain numpy: the class or attributes of each row of observations."""
+    longest_episode: int = LONGEST_EPISODE
+    """Where evaluation cuts off an episode that has not ended."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "reset", pointer(self.reset, _RESET))
-        object.__setattr__(self, "step", pointer(self.step, _STEP))
+        object.__setattr__(self, "interface", self.interface.checked())
+        for name, signature in _SIGNATURES.items():
+            object.__setattr__(self, name, _compile(getattr(self, name), signature))
 
 
-def built_in(name: str) -> Game:
-    game: Game = import_module(f"lexcli.models.train.games.{name}").GAME
-    return game
+@cache
+def _compile(rule: Any, signature: str) -> Any:
+    if rule.__module__.startswith("lexcli."):
+        return pointer(rule, signature)
+    compiled = pointer(rule, signature, boundscheck=True)
+    if any("_random_state" in code for code in compiled.inspect_llvm().values()):
+        raise ValueError(
+            f"{rule.__name__} draws from np.random or random, which no seed reaches in compiled"
+            " code; draw with uniform, below or normal from lexcli.games"
+        )
+    return compiled
 
 
 @step

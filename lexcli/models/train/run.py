@@ -1,5 +1,6 @@
 """One training run, on either engine: a function of its settings and seed alone."""
 
+import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,14 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lexcli.charts.result import Result
+from lexcli.charts.view import View
 from lexcli.core.arrays import Floats, Integers, Singles
-from lexcli.core.errors import require_extra
-from lexcli.core.progress import Progress, unwatched
-from lexcli.models.train.agents import Agents, Diverged
-from lexcli.models.train.evaluation import Evaluation, Speakers, evaluate
+from lexcli.core.errors import SettingError, require_extra
+from lexcli.core.progress import Progress, notes, unwatched
+from lexcli.core.wording import mention
+from lexcli.models.train.agents import Agents, Diverged, design_of
+from lexcli.models.train.arena import Pulse, Rules, load_rules
+from lexcli.models.train.evaluation import Budget, Evaluation, converse, evaluate, play
 from lexcli.models.train.settings import MEASURES, TrainSettings
 
-Engine = Callable[[TrainSettings, int, Iterable[int], Progress], Generator[Agents, None, None]]
+Engine = Callable[
+    [TrainSettings, Rules, int, Iterable[int], Progress], Generator[Agents, None, None]
+]
+
+_MOST_WEIGHTS, _MOST_BUFFERED = 10**8, 10**9
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +33,8 @@ class Snapshot:
 
     agents: Agents
     evaluation: Evaluation
+    on_curve: Evaluation
+    """As every point of the run's curves is measured. The last `evaluation` may be fuller."""
 
     @property
     def steps_taken(self) -> int:
@@ -34,8 +45,8 @@ def _measure(name: str) -> Any:
     return property(lambda run: None if run.diverged else getattr(run.evaluation, name))
 
 
-@dataclass(frozen=True, eq=False)
-class TrainRun:
+@dataclass(frozen=True, eq=False, repr=False)
+class TrainRun(Result):
     """A finished run. If it diverged, its agents, evaluation and measures are None."""
 
     settings: TrainSettings
@@ -72,16 +83,35 @@ class TrainRun:
         """The words of each evaluation episode."""
         return iter(()) if self.evaluation is None else self.evaluation.messages()
 
+    def meanings(self) -> list[dict[str, list[Any]]]:
+        """The meaning and the one-word message of each evaluated step. It plays them again."""
+        if self.agents is None or self.evaluation is None:
+            return []
+        rules, budget = _rules_for(self.agents, unwatched), Budget.full(self.settings)
+        again = play(self.agents, rules, budget, lambda: None, sampled=True, every_meaning=True)
+        if not np.array_equal(again.words, self.evaluation.episodes.words):
+            notes.warning(
+                f"These are other episodes than were measured: {rules.name} has changed since,"
+                " or does not follow its seed."
+            )
+        pairs = zip(again.meanings, again.words.tolist(), strict=True)
+        return [{"meaning": meaning, "message": [word]} for meaning, word in pairs]
+
     def respond(self, observations: ArrayLike) -> tuple[Integers, Singles]:
         """The likeliest word for each row of observations, and the receiver's unclipped action."""
         if self.agents is None:
             raise Diverged(self.steps_taken)
-        return Speakers(self.agents).respond(observations)
+        return converse(self.agents, observations)
 
     def row(self) -> dict[str, Any]:
         """The run as `lexcli train` reports it."""
         measures = {name: getattr(self, name) for name in MEASURES}
         return {**self.settings.columns(), "seed": self.seed, **measures}
+
+    def view(self, list_words: bool = False) -> View:
+        from lexcli.models.train.view import run_view
+
+        return run_view(self, list_words)
 
     def __repr__(self) -> str:
         result = "diverged" if self.diverged else f"entropy {self.entropy:.3f} bits"
@@ -94,30 +124,35 @@ def run_training(
     progress: Progress = unwatched,
     *,
     snapshots: int = 0,
+    brief: bool = False,
     snapshot_episodes: int | None = None,
     watch: Callable[[Snapshot], None] | None = None,
 ) -> TrainRun:
     """Train and evaluate. `progress` counts steps; block in it to pause, or raise to cancel.
 
-    Up to `snapshots` are taken before the final one, from step 0 and closer together early on,
-    each on at most `snapshot_episodes`. `watch` gets each when it is taken. None of these three
-    changes the result.
+    Up to `snapshots` are taken before the final one, and evaluated in full unless `brief`. `watch`
+    gets each when it is taken. None of these three changes the result.
     """
-    last, total = settings.rollouts, settings.rollouts * settings.buffer_size
-    stops = sorted({int(last * (taken / snapshots) ** 2) for taken in range(snapshots)} | {last})
-    few_episodes = min(snapshot_episodes or settings.episodes, settings.episodes)
+    total, steps = settings.rollouts * settings.buffer_size, 0
+    full = Budget.full(settings)
+    on_curve = Budget.brief(settings) if (brief or snapshot_episodes) and snapshots else full
     taken: list[Snapshot] = []
 
-    def stand_still(done: float, episodes: float) -> None:
-        progress(agents.steps_taken, total)
+    def pulse() -> None:
+        progress(steps, total)
 
+    rules = checked_rules(settings, seed, pulse)
+    learn = _engine(settings)
     try:
-        with closing(_engine(settings)(settings, seed, stops, progress)) as learning:
+        with closing(learn(settings, rules, seed, settings.stops(snapshots), progress)) as learning:
             for agents in learning:
+                steps = agents.steps_taken
                 if not all(np.isfinite(values).all() for values in agents.weights.values()):
-                    raise Diverged(agents.steps_taken)
-                episodes = None if agents.steps_taken == total else few_episodes
-                taken.append(Snapshot(agents, evaluate(agents, episodes, stand_still)))
+                    raise Diverged(steps)
+                point = final = evaluate(agents, rules, on_curve, pulse)
+                if steps == total and on_curve != full:
+                    final = evaluate(agents, rules, full, pulse)
+                taken.append(Snapshot(agents, final, point))
                 if watch is not None:
                     watch(taken[-1])
     except Diverged as divergence:
@@ -127,13 +162,40 @@ def run_training(
 
 def replay(agents: Agents, progress: Progress = unwatched) -> TrainRun:
     """The run that these agents ended, evaluated again."""
-    final = Snapshot(agents, evaluate(agents, progress=progress))
+    rules, budget = _rules_for(agents, progress), Budget.full(agents.settings)
+    played = evaluate(agents, rules, budget, lambda: progress(0, 0))
+    final = Snapshot(agents, played, played)
     return TrainRun(agents.settings, agents.seed, agents.steps_taken, [final])
+
+
+def _rules_for(agents: Agents, progress: Progress) -> Rules:
+    rules = load_rules(agents.settings, agents.seed, lambda: progress(0, 0))
+    if rules.interface != agents.interface:
+        problem = f"{rules.name} has other spaces than these agents were trained on"
+        raise SettingError(rules.setting, problem)
+    return rules
+
+
+def checked_rules(settings: TrainSettings, seed: int = 0, pulse: Pulse = lambda: None) -> Rules:
+    """Refuse a missing extra, or a game that cannot be played with these settings."""
+    if settings.engine == "sb3":
+        require_extra("sb3", "stable_baselines3", "the sb3 engine")
+    rules = load_rules(settings, seed, pulse)
+    observed, design = rules.interface.observed, design_of(settings, rules.interface)
+    if sum(map(math.prod, design.weight_shapes.values())) > _MOST_WEIGHTS:
+        raise SettingError(
+            rules.setting,
+            f"{rules.name} needs over {_MOST_WEIGHTS:,} weights; give it smaller observations or"
+            f" actions, or lower {mention('hidden')}",
+        )
+    if settings.buffer_size * observed > _MOST_BUFFERED:
+        problem = f"must be at most {_MOST_BUFFERED // observed:,} for observations of this size"
+        raise SettingError("buffer_size", problem)
+    return rules
 
 
 def _engine(settings: TrainSettings) -> Engine:
     if settings.engine == "sb3":
-        require_extra("sb3", "stable_baselines3", "the sb3 engine")
         from lexcli.models.train.sb3.engine import learn
     else:
         from lexcli.models.train.compiled.engine import learn

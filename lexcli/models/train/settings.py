@@ -3,10 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from lexcli.core.errors import SettingError
-from lexcli.core.settings import Settings, Value, choice, integer, real, spell, text
+from lexcli.core.settings import (
+    Choice,
+    Keyword,
+    Parameter,
+    Settings,
+    Value,
+    choice,
+    declare,
+    integer,
+    parameters,
+    real,
+    spell,
+)
+from lexcli.core.wording import mention
 from lexcli.runs.presets import Preset
 
 GAMES = tuple(sorted(file.stem for file in (Path(__file__).parent / "games").glob("[a-z]*.py")))
@@ -22,19 +35,53 @@ MEASURES: Mapping[str, type] = {
 }
 """What a run reports, in column order."""
 
-OWN_GAME_DEFAULTS: Mapping[str, Value] = {"engine": "sb3", "episodes": 100}
-"""The defaults that `env` changes: such a game runs in Python, and its episodes can be long."""
+OWN_GAME_DEFAULTS: Mapping[str, Value] = {"episodes": None}
+"""The defaults that `env` changes. Its episodes can last a step or a thousand."""
+
+KEYWORD = "env_"
+"""What comes before the name of a keyword of the user's game, to make that of a setting."""
 
 _MOST_TRAVEL = 10**7  # Episodes × world radius, which bounds the words that an evaluation keeps.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class _GameName(Choice):
+    @property
+    def allowed(self) -> str:
+        return f"{super().allowed}, or a FILE.py"
+
+    def _convert(self, given: Any) -> Value:
+        name = Parameter._convert(self, given)
+        return name if str(name).endswith(".py") else super()._convert(given)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _EnvironmentName(Parameter):
+    @property
+    def allowed(self) -> str:
+        return "ID, MODULE:ID or FILE.py:ID; or in Python a class, or a function that makes one"
+
+    def _convert(self, given: Any) -> Value:
+        from lexcli.models.train.own.makers import as_maker
+
+        return as_maker(given) if callable(given) or isinstance(given, str) else None
+
+
+_NAV = {"game": ("nav",)}
+
+
+@dataclass(frozen=True, eq=False)
 class TrainSettings(Settings):
     """Everything but the seed that shapes a run. The defaults are the FiLex paper's."""
 
-    game: str = choice("nav", "The game that the agents play.", *GAMES)
-    env: str | None = text(
-        None, "Your own Gymnasium environment in place of a game, as ID, MODULE:ID or FILE.py:ID."
+    game: str = declare(
+        _GameName(default="nav", help="The game to play, or a FILE.py of rules.", choices=GAMES)
+    )
+    env: str | None = declare(
+        _EnvironmentName(
+            default=None,
+            help="A Gymnasium environment in place of a game, as ID, MODULE:ID or FILE.py:ID.",
+        )
     )
     engine: str = choice(
         "numba",
@@ -60,16 +107,24 @@ class TrainSettings(Settings):
     )
     gamma: float = real(0.9, "Discount of later rewards.", most=1)
     world_radius: float = real(
-        9.0, "Farthest start from the goal, in steps (nav).", least=0.01, most=1000
+        9.0, "Farthest start from the goal, in steps (nav).", least=0.01, most=1000, when=_NAV
     )
-    goal_radius: float = real(1.0, "Radius of the goal, in steps (nav).", most=1000, positive=True)
+    goal_radius: float = real(
+        1.0, "Radius of the goal, in steps (nav).", most=1000, positive=True, when=_NAV
+    )
     reward: str = choice(
         "shaped",
         "base pays 1 at the goal; shaped also pays for each step's approach (nav).",
         "shaped",
         "base",
+        when=_NAV,
     )
-    episodes: int = integer(3000, "Episodes of evaluation.", least=1, most=10**6)
+    episodes: int | None = integer(
+        3000,
+        "Episodes of evaluation; for an environment, enough to count its words.",
+        least=1,
+        most=10**6,
+    )
     epochs: int = integer(10, "Passes over each buffer.", least=1, most=10**4)
     gae_lambda: float = real(0.95, "Decay of generalised advantage estimation.", most=1)
     clip_range: float = real(
@@ -78,6 +133,9 @@ class TrainSettings(Settings):
     entropy_coefficient: float = real(0.0, "Weight of the bonus for varied actions.", most=1e6)
     value_coefficient: float = real(0.5, "Weight of the critic's loss.", most=1e6)
     max_grad_norm: float = real(0.5, "Gradients are cut to this norm.", most=1e12, positive=True)
+    hidden: int = integer(32, "Units in each hidden layer.", least=1, most=1024, added=True)
+
+    _keywords: ClassVar[Mapping[str, Value]] = {}  # Not a field: `of` gives an instance its own.
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -87,28 +145,60 @@ class TrainSettings(Settings):
                 f"must be less than the world radius, {spell(self.world_radius)},"
                 f" not {spell(self.goal_radius)}",
             )
-        if self.episodes * self.world_radius > _MOST_TRAVEL:
+        if (self.episodes or 0) * self.world_radius > _MOST_TRAVEL:
             most = int(_MOST_TRAVEL / self.world_radius)
             raise SettingError("episodes", f"must be at most {most:,} in a world of this radius")
-        if self.env is not None and self.engine != "sb3":
-            raise SettingError("engine", "must be sb3 for your own environment")
         if self.env is not None and self.game != "nav":
-            raise SettingError("game", "cannot be chosen along with your own environment")
+            raise SettingError("game", f"cannot be chosen along with {mention('env')}")
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
-        if given.get("env") is not None:
-            unset = {k: v for k, v in OWN_GAME_DEFAULTS.items() if given.get(k) is None}
-            given = {**given, **unset}
-        return super().of(given)
+        """Those named env_NAME are passed to the user's game as NAME."""
+        named = {name: given[name] for name in sorted(given) if name.startswith(KEYWORD)}
+        settings = super().of({name: value for name, value in given.items() if name not in named})
+        keywords = {n: Keyword(name=n).check(v) for n, v in named.items() if v is not None}
+        if keywords and settings.is_built_in:
+            problem = f"is for your own game, named by {mention('env')} or as a FILE.py"
+            raise SettingError("env_arg", problem)
+        vars(settings)["_keywords"] = keywords
+        if settings.env is not None:
+            vars(settings).update({n: v for n, v in OWN_GAME_DEFAULTS.items() if not given.get(n)})
+        return settings
 
     def columns(self) -> dict[str, Value]:
-        return super().columns() | ({} if self.env is None else {"game": None})
+        return {
+            **super().columns(),
+            **({} if self.env is None else {"game": None}),
+            **self._keywords,
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TrainSettings) and self.columns() == other.columns()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.columns().items()))
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.env is None and self.game in GAMES
+
+    @property
+    def game_keywords(self) -> dict[str, Value]:
+        """What the game is made with."""
+        if not self.is_built_in:
+            return {name.removeprefix(KEYWORD): value for name, value in self._keywords.items()}
+        declared = parameters(type(self)).items()
+        return {n: getattr(self, n) for n, p in declared if self.game in p.when.get("game", ())}
 
     @property
     def rollouts(self) -> int:
         """How many times the buffer is filled."""
         return -(-self.steps // self.buffer_size)
+
+    def stops(self, snapshots: int) -> list[int]:
+        """The rollouts after which snapshots are taken: closer together early on, then the last."""
+        early = (int(self.rollouts * (taken / snapshots) ** 2) for taken in range(snapshots))
+        return sorted({*early, self.rollouts})
 
 
 TRAIN_PRESETS = {

@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from lexcli.core.arrays import Floats
-from lexcli.core.errors import require_extra
+from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress
-from lexcli.core.sources import locate
-from lexcli.models.train.settings import MEASURES, TRAIN_PRESETS, TrainSettings
+from lexcli.core.settings import Keyword, Parameter, lookup
+from lexcli.models.train.own.modules import own_files
+from lexcli.models.train.settings import KEYWORD, MEASURES, TRAIN_PRESETS, TrainSettings
+from lexcli.runs.grids import parse_values
 from lexcli.runs.system import UNFINISHED, Columns, RunFile, Values
 from lexcli.runs.trainer import Trainer
 from lexcli.tables.table import Row
@@ -28,22 +29,33 @@ SNAPSHOTS = 30
 _CURVE_POINTS = 15  # Each costs a fiftieth of a default run.
 
 
-def curve_episodes(settings: TrainSettings) -> int:
-    """Episodes for each point of a curve that is only looked at. A trace plays the full number."""
-    return min(max(settings.episodes // 10, 10), 300)
-
-
 def _agents(run: "TrainRun") -> bytes:
-    from lexcli.models.train.storage import write_agents
+    from lexcli.models.train.storage import pack_agents
 
     assert run.agents is not None
-    with TemporaryDirectory() as folder:
-        write_agents(Path(folder, "file"), run.agents)
-        return Path(folder, "file").read_bytes()
+    return pack_agents(run.agents)
 
 
 def _messages(run: "TrainRun") -> bytes:
     return json_lines(run.messages())
+
+
+def _meanings(run: "TrainRun") -> bytes:
+    return json_lines(run.meanings())
+
+
+def name_keywords(given: dict[str, Any]) -> None:
+    """Turn `env_arg` (a mapping, NAME=VALUES or a list of those) into settings named env_NAME."""
+    arguments = given.pop("env_arg", None) or ()
+    pairs = list(arguments.items()) if isinstance(arguments, Mapping) else []
+    for text in () if pairs else [arguments] if isinstance(arguments, str) else arguments:
+        pairs.append(str(text).partition("=")[::2])
+    for name, values in pairs:
+        if not str(name).isidentifier() or name == "arg" or str(values) == "":
+            problem = f"takes a keyword of the game and its values, as in skew=0,1,2, not {name!r}"
+            raise SettingError("env_arg", problem)
+        before = given.get(KEYWORD + name)  # As for any setting, a repeat makes a list.
+        given[KEYWORD + name] = values if before is None else f"{before},{values}"
 
 
 @dataclass(frozen=True)
@@ -55,8 +67,31 @@ class Training(Trainer):
     files: ClassVar = {
         "save": RunFile("agents_file", ".npz", _agents),
         "messages": RunFile("messages_file", ".jsonl", _messages),
+        "meanings": RunFile("meanings_file", ".jsonl", _meanings),
     }
-    for_loading = ("episodes", "env")
+    for_loading = ("episodes", "env", "game")
+
+    keywords: tuple[str, ...] = ()
+    """The settings that go to the user's game."""
+    makers: tuple[Any, ...] = ()
+    """The environments that are defined by the calling program, and not by a file."""
+
+    @classmethod
+    def configured(cls, given: dict[str, Any]) -> Self:
+        name_keywords(given)
+        keywords = sorted(name for name in given if name.startswith(KEYWORD))
+        given |= {name: [False] for name in keywords if given[name] is False}  # Not a switch.
+        env = given.get("env")
+        named: list[Any] = [] if env is None else parse_values(lookup(TrainSettings, "env"), env)
+        makers: dict[Any, Any] = {}
+        for maker in (each for each in named if hasattr(each, "spec")):
+            if makers.setdefault(maker, maker).spec != maker.spec:
+                raise SettingError("env", f"has two games called {maker}; give each its own name")
+        return cls(keywords=tuple(keywords), makers=tuple(makers))
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return {**super().parameters, **{n: Keyword(name=n, added=True) for n in self.keywords}}
 
     @property
     def measures(self) -> Mapping[str, type]:
@@ -64,29 +99,42 @@ class Training(Trainer):
         return {**MEASURES, **(shares if self.detail == "lexicon" else {})}
 
     def estimate_seconds(self, runs: Columns) -> Floats:
-        buffer, size = runs["buffer_size"], runs["size"] + 24.0
-        rows = np.ceil(runs["steps"] / buffer) * buffer * runs["epochs"]
-        seconds = 5e-9 * size * rows * (1 + 10 / np.minimum(buffer, runs["batch_size"]))
-        estimate: Floats = np.where(runs["engine"] == "sb3", 100, 1) * (seconds + 0.02)
+        buffer, size = runs["buffer_size"], (runs["size"] + 24.0) * runs["hidden"] / 32
+        steps = np.ceil(runs["steps"] / buffer) * buffer
+        per_row = 5e-9 * size * (1 + 10 / np.minimum(buffer, runs["batch_size"]))
+        seconds = np.where(runs["engine"] == "sb3", 100, 1) * (
+            per_row * steps * runs["epochs"] + 0.02
+        )
+        estimate: Floats = seconds + runs["env"].astype(bool) * 2e-5 * (steps + 20_000)
         return estimate
 
     def needs_processes(self, values: Values) -> bool:
-        return "sb3" in values["engine"]
+        return "sb3" in values["engine"] or any(values["env"])
 
     def check(self, values: Values) -> None:
-        for env in set(values["env"]):
-            check_playable(values["engine"], env)
+        """Each of the user's games is tried, as is the last value of each keyword."""
+        from lexcli.models.train.run import checked_rules
 
-    def defining_files(self, values: Values) -> Iterable[str]:
-        named = {env.rpartition(":")[0] for env in values["env"] if env}
-        return [name for name in named if name.endswith(".py") and locate(name).is_file()]
+        first = {name: cells[0] for name, cells in values.items()}
+        changes = [(name, cell) for name in ("game", "env", "engine") for cell in values[name]]
+        changes += [(name, values[name][-1]) for name in self.keywords]
+        tried = (TrainSettings.of(first | {name: cell}) for name, cell in changes)
+        for settings in dict.fromkeys(tried):
+            if settings.engine == "sb3" or not settings.is_built_in:
+                checked_rules(settings)
+
+    def defining_files(self, values: Values) -> Iterable[Path]:
+        games = {("game", str(game)) for game in values["game"] if str(game).endswith(".py")}
+        names = [env for env in values["env"] if type(env) is str and ":" in env]
+        sources = games | {("env", name.rpartition(":")[0]) for name in names}
+        return {file for source in sources for file in own_files(*source).values()}
+
+    @property
+    def defining_digests(self) -> Mapping[str, str]:
+        return {str(maker): maker.digest for maker in self.makers}
 
     def trace_times(self, settings: TrainSettings) -> Sequence[int]:
-        last = settings.rollouts
-        stops = sorted(
-            {int(last * (taken / SNAPSHOTS) ** 2) for taken in range(SNAPSHOTS)} | {last}
-        )
-        return [stop * settings.buffer_size for stop in stops]
+        return [stop * settings.buffer_size for stop in settings.stops(SNAPSHOTS)]
 
     def train(self, settings: TrainSettings, seed: int, progress: Progress) -> "TrainRun":
         from lexcli.models.train.run import run_training
@@ -97,7 +145,7 @@ class Training(Trainer):
             seed,
             progress,
             snapshots=SNAPSHOTS if tracing else _CURVE_POINTS if self.watched else 0,
-            snapshot_episodes=None if tracing else curve_episodes(settings),
+            brief=not tracing,
         )
 
     def load(self, path: Path, changes: Mapping[str, Any], progress: Progress) -> "TrainRun":
@@ -106,9 +154,7 @@ class Training(Trainer):
         return load_agents(path, progress=progress, **changes)
 
     def view(self, run: "TrainRun") -> "View":
-        from lexcli.models.train.view import run_view
-
-        return run_view(run, list_words=self.detail == "lexicon")
+        return run.view(list_words=self.detail == "lexicon")
 
     def rows(self, run: "TrainRun") -> Iterable[Row]:
         final = {name: getattr(run, name) for name in MEASURES}
@@ -127,10 +173,4 @@ class Training(Trainer):
 
 
 def check_playable(engines: Iterable[Any], env: Any) -> None:
-    """Refuse a missing extra or a bad environment now, before a sweep starts its workers."""
-    if "sb3" in engines:
-        require_extra("sb3", "stable_baselines3", "the sb3 engine")
-    if env is not None:
-        from lexcli.models.train.own_games import make_environment
-
-        make_environment(env).close()
+    Training().check({"game": ["nav"], "engine": list(engines), "env": [env]})

@@ -104,7 +104,7 @@ def test_files_are_not_replaced_unasked(cli):
         (("--load", "missing.npz"), "missing.npz"),
         (("--load", "."), "no .npz files"),
         (("--load", "missing.npz", "--size", 8), "--size: does not apply"),
-        (("--env", "FrozenLake-v1", "--runs", 2), "--env: FrozenLake-v1's observations"),
+        (("--env", "Blackjack-v1", "--runs", 2), "--env: Blackjack-v1 must say who sees what"),
     ],
 )
 def test_bad_input_gets_one_message(cli, arguments, message):

@@ -5,18 +5,22 @@ then run on the same weights, and are dealt the random numbers that the compiled
 """
 
 import math
+from contextlib import ExitStack, nullcontext
 from unittest import mock
 
+import gymnasium
 import numpy as np
 import pytest
 import torch
+from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete
 
 from lexcli.core.generator import GOLDEN
+from lexcli.models.train.agents import design_of
+from lexcli.models.train.arena import load_rules
 from lexcli.models.train.compiled import ppo
 from lexcli.models.train.compiled.engine import new_learner
 from lexcli.models.train.compiled.layout import CHUNK, named_views
-from lexcli.models.train.game import built_in
-from lexcli.models.train.sb3.engine import new_model, open_game
+from lexcli.models.train.sb3.engine import new_model
 from lexcli.models.train.settings import GAMES, TrainSettings
 from tests.models.train.twins import gumbel_noise
 
@@ -36,22 +40,75 @@ CASES = [
 ]
 
 
+class Wander(gymnasium.Env):
+    """It times out or ends every few steps, and each agent has a view of its own."""
+
+    def __init__(self, actions):
+        self.observation_space = Dict(sender=Box(-1, 1, (2, 2)), receiver=Discrete(3))
+        self.action_space = MultiDiscrete([3, 2, 5]) if actions == "many" else Box(-3, 0.5, (3,))
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        return self.observation_space.sample(), {}
+
+    def step(self, action):
+        ends = self.np_random.random(2) < 0.15
+        return self.observation_space.sample(), np.sin(action).sum(), *ends, {}
+
+
+CASES += [
+    *({"env": Wander, "env_actions": actions} for actions in ("many", "box")),
+    {"env": Wander, "env_actions": "many", "agents": "printed", "entropy_coefficient": 0.3},
+    {"env": "CartPole-v1", "env_max_episode_steps": 15},
+    {"env": "Pendulum-v1", "env_max_episode_steps": 15},
+    {"hidden": 5, "game": "signal"},
+    {"hidden": 70},
+    {"hidden": 40, "agents": "printed"},
+]
+
+
+class Recorder(gymnasium.Wrapper):
+    """Notes what a game gave, or with `script` gives that again in place of its own."""
+
+    def __init__(self, env, given, script=False):
+        super().__init__(env)
+        self.given, self.script = given, script
+
+    def _give(self, result):
+        if self.script:
+            return self.given.pop(0)
+        self.given.append(result)
+        return result
+
+    def reset(self, **options):
+        return self._give(self.env.reset(**options))
+
+    def step(self, action):
+        return self._give(self.env.step(action))
+
+
 class Pair:
     """Both engines, some way into training, so that no weight is still at a special value."""
 
-    def __init__(self, given):
+    def __init__(self, given, opened):
         self.settings = TrainSettings.of({"buffer_size": 87, "epochs": 2} | given)
-        self.game = built_in(self.settings.game)
-        self.learner = new_learner(self.settings, seed=5)
+        rules = load_rules(self.settings)
+        self.given = []
+        if self.settings.env:
+            make = rules._make
+            rules._make = lambda: Recorder(make(), self.given, script=len(self.given) > 0)
+        arena, self.design = opened(rules), design_of(self.settings, rules.interface)
+        self.game = arena.game
+        self.learner = new_learner(self.settings, self.design, arena.worlds, seed=5)
         assert ppo.advance(self.learner, self.game.reset, self.game.step, 3, 10**6)
         self.learner.moments[:] = self.learner.clock[ppo.UPDATES] = 0
-        self.model = new_model(self.settings, *open_game(self.settings), seed=5)
+        self.model = new_model(self.settings, opened(rules), seed=5)
         self.theirs = self.model.policy.named_weights()
         self.copy_weights(self.views(self.learner.network.weights))
         self.noise = []
 
     def views(self, layers):
-        named = named_views(layers, self.settings, self.game.interface)
+        named = named_views(layers, self.design)
         return {name: view.copy() for name, view in named.items()}
 
     def copy_weights(self, weights):
@@ -76,20 +133,33 @@ class Pair:
     def roll_out(self):
         """Fill both buffers. Stable-Baselines3 gets our actions and what our game made of them."""
         learner, buffer, steps = self.learner, self.learner.buffer, self.settings.buffer_size
-        for _ in range(steps):
+        self.given[:] = self.given[-1:]
+        time_outs = 0
+        for step in range(steps):
             self.note_noise(learner.generator[0], 1)
+            known = len(self.given)
             self.move()
+            if self.given[known:] and self.given[known][2:4] == (False, True):
+                passes = np.uint64(1 + (step == steps - 1))
+                self.note_noise(np.subtract(learner.generator[0], np.multiply(GOLDEN, passes)), 1)
+                time_outs += 1
+        assert time_outs or not self.settings.env
         self.note_noise(np.subtract(learner.generator[0], GOLDEN), 1)  # For the last value.
-        seen = np.vstack([buffer.observations, learner.episode.observation])
-        actions = torch.from_numpy(buffer.actions.copy())
-        drawn = actions.long() if self.game.interface.discrete else actions[:, None]
-        replies = zip(seen[1:, None], buffer.rewards[:, None], buffer.ended[:, None], strict=True)
+        actions = torch.from_numpy(buffer.actions.copy())[:, None]
+        choices = len(self.game.interface.choices)
+        drawn = actions[:, 0].long() if choices == 1 else actions.long() if choices else actions
+        seen = np.vstack([buffer.observations, learner.worlds.observations])
+        replies = zip(seen[1:, None], buffer.rewards[:, None], buffer.done[:, None], strict=True)
+        scripted = mock.patch.object(
+            self.model.env, "step", side_effect=[(*r, [{}]) for r in replies]
+        )
+        self.given[:1] = [(self.given[0][0], {})] if self.given else []
         _, callback = self.model._setup_learn(steps)
         self.model._last_obs = seen[:1]
         with (
             self.dealing_noise(),
             mock.patch.object(self.model.policy.action_dist, "sample", side_effect=list(drawn)),
-            mock.patch.object(self.model.env, "step", side_effect=[(*r, [{}]) for r in replies]),
+            nullcontext() if self.settings.env else scripted,
         ):
             self.model.collect_rollouts(self.model.env, callback, self.model.rollout_buffer, steps)
 
@@ -102,7 +172,7 @@ class Pair:
                 rows = min(settings.batch_size, settings.buffer_size - first)
                 drawn = np.multiply(GOLDEN, np.uint64(math.ceil(rows / CHUNK)))
                 self.note_noise(np.subtract(learner.generator[0], drawn), rows)
-                layers = learner.slopes.gradient, learner.network.weights
+                layers = learner.gradients.weights, learner.network.weights
                 ours.append((learner.loss[0], *map(self.views, layers)))
             orders.append(learner.buffer.order.copy())
 
@@ -129,9 +199,15 @@ def largest(arrays):
     return max(np.abs(values).max() for values in arrays)
 
 
-@pytest.mark.parametrize("given", CASES, ids=str)
-def test_same_advantages_loss_gradients_and_weights(given):
-    pair = Pair(given)
+@pytest.fixture
+def opened():
+    with ExitStack() as stack:
+        yield lambda rules: stack.enter_context(rules.open(lambda: None))
+
+
+@pytest.mark.parametrize("given", CASES)
+def test_same_advantages_loss_gradients_and_weights(given, opened):
+    pair = Pair(given, opened)
     pair.roll_out()
     ours, theirs = pair.learner.buffer, pair.model.rollout_buffer
     close = {"rtol": 2e-5, "atol": 2e-5}

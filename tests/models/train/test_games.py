@@ -10,21 +10,26 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from scipy import stats
 
-from lexcli.models.train.compiled.rules import GameWorlds
-from lexcli.models.train.game import WON, built_in
+from lexcli.models.train.arena import Arena, load_rules
+from lexcli.models.train.game import WON
 from lexcli.models.train.settings import GAMES, TrainSettings
 
 COUNT = 20_000
 
 
 def begin(game, **given):
-    worlds = GameWorlds(TrainSettings(game=game, **given), seed=1)
-    worlds.reset(COUNT)
-    return worlds, worlds.observations.copy()
+    rules = load_rules(TrainSettings(game=game, **given))
+    arena, generator = Arena(rules.game, COUNT), np.array([1], np.uint64)
+    for state, observation in zip(*arena.worlds[:2], strict=True):
+        rules.game.reset(state, observation, generator)
+    return arena, arena.worlds.observations.copy()
 
 
-def act(worlds, actions):
-    return worlds.step(np.arange(COUNT), np.ascontiguousarray(actions, np.float32))
+def act(arena, actions):
+    worlds, generator = arena.worlds, np.array([1], np.uint64)
+    worlds.actions[:] = actions.clip(worlds.low, worlds.high)
+    results = [arena.game.step(*rows, generator) for rows in zip(*worlds[:3], strict=True)]
+    return map(np.array, zip(*results, strict=True))
 
 
 def is_uniform(values, low, high):
@@ -51,14 +56,14 @@ def test_starts_are_uniform_over_the_area(game, inner):
 
 @pytest.mark.parametrize("reward", ["shaped", "base"])
 def test_a_step_is_clipped_to_the_square_and_then_to_the_circle(reward):
-    worlds, seen = begin("nav", reward=reward, world_radius=5, goal_radius=2)
+    arena, seen = begin("nav", reward=reward, world_radius=5, goal_radius=2)
     actions = np.random.default_rng(0).normal(size=(COUNT, 2))
-    rewards, standings = act(worlds, actions)
+    rewards, outcomes = act(arena, actions)
     moves = actions.clip(-1, 1)
     places = 5 * seen + moves / np.maximum(1, np.hypot(*moves.T))[:, None]
-    np.testing.assert_allclose(5 * worlds.observations, places, atol=1e-5)
+    np.testing.assert_allclose(5 * arena.worlds.observations, places, atol=1e-5)
     before, after = 5 * np.hypot(*seen.T), np.hypot(*places.T)
-    assert ((standings == WON) == (after <= 2)).all()
+    assert ((outcomes == WON) == (after <= 2)).all()
     approach = before - after if reward == "shaped" else 0
     np.testing.assert_allclose(rewards, approach + (after <= 2), atol=1e-5)
 
@@ -71,31 +76,31 @@ def test_the_27th_step_terminates():
 
 
 def test_nodyn_always_pays():
-    rewards, standings = act(begin("nodyn")[0], np.random.default_rng(0).normal(size=(COUNT, 2)))
-    assert set(rewards) == {1} and set(standings) == {WON}
+    rewards, outcomes = act(begin("nodyn")[0], np.random.default_rng(0).normal(size=(COUNT, 2)))
+    assert set(rewards) == {1} and set(outcomes) == {WON}
 
 
 def test_recon_pays_minus_the_error():
-    worlds, seen = begin("recon")
+    arena, seen = begin("recon")
     assert is_uniform((seen * np.abs(seen))[:, 0], -1, 1)
-    rewards, standings = act(worlds, np.full((COUNT, 1), 0.5))
+    rewards, outcomes = act(arena, np.full((COUNT, 1), 0.5))
     np.testing.assert_allclose(rewards, -np.abs(seen[:, 0] - 0.5), atol=1e-6)
-    assert ((standings == WON) == (rewards >= -0.25)).all()
+    assert ((outcomes == WON) == (rewards >= -0.25)).all()
 
 
 def test_signal_shows_the_target_among_two_classes():
-    worlds, seen = begin("signal")
+    arena, seen = begin("signal")
     target, first, second = np.split(seen, 3, axis=1)
     is_second = (target == second).all(axis=1)
     assert (is_second != (target == first).all(axis=1)).all()
     assert stats.binomtest(is_second.sum(), COUNT).pvalue > 1e-3
-    assert act(worlds, np.ones((COUNT, 1)))[0].tolist() == is_second.tolist()
+    assert next(act(arena, np.ones((COUNT, 1)))).tolist() == is_second.tolist()
 
     def mixture(x):
         return (stats.norm.cdf(x, -3) + stats.norm.cdf(x, 3)) / 2
 
     assert stats.kstest(seen[:, 5:].ravel(), mixture).pvalue > 1e-3
-    classes = [built_in("signal").meaning(each) for each in (first, second)]
+    classes = [arena.game.meaning(each) for each in (first, second)]
     assert stats.chisquare(np.bincount(classes[1], minlength=32)).pvalue > 1e-3
     # Noise hides a bit now and then; independent classes would match 3% of the time.
     assert np.mean(classes[0] == classes[1]) < 0.002

@@ -38,8 +38,8 @@ def test_loading_gives_the_same_row(tmp_path, given):
 @pytest.mark.parametrize(
     ("about", "arrays", "message"),
     [
-        ({"version": 2}, {}, "later lexcli"),
-        ({"format": "other"}, {}, "does not hold agents"),
+        ({"version": 3}, {}, "later lexcli"),
+        ({"format": "other"}, {}, "another model"),
         ({"settings": {"size": 0}}, {}, "bad setting, size"),
         ({"settings": {"size": 9}}, {}, "damaged"),
         ({"interface": {"sees": 2, "actions": 2, "side": 9}}, {}, "damaged"),

@@ -2,6 +2,7 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from lexcli.core.progress import Cancelled
 from lexcli.measures.entropy import entropy
 from lexcli.models.train.compiled import engine, ppo
 from lexcli.models.train.environments import GameEnvironment
-from lexcli.models.train.evaluation import Speakers
+from lexcli.models.train.evaluation import converse
 
 ENGINES = ["numba", "sb3"]
 BRIEF = {"steps": 96, "buffer_size": 32, "epochs": 2, "episodes": 50}
@@ -108,11 +109,12 @@ def test_evaluation_agrees_with_playing_one_episode_at_a_time():
     assert np.mean([len(words) for words in messages]) == run.mean_steps
     assert entropy(np.bincount(np.concatenate(messages))) == pytest.approx(run.entropy)
 
-    environment, speakers, played = GameEnvironment(), Speakers(run.agents, sampled=True), []
+    environment, played = GameEnvironment(), []
     for seed in range(300):
         (seen, _), steps, reward, ended = environment.reset(seed=seed), 0, 0, False
         while not ended:
-            seen, earned, ended, _, info = environment.step(speakers.respond(seen)[1][0])
+            agents = replace(run.agents, seed=100 * seed + steps)  # For fresh noise.
+            seen, earned, ended, _, info = environment.step(converse(agents, seen, True)[1][0])
             steps, reward = steps + 1, reward + earned
         played.append((steps, reward, info["is_success"]))
     errors = np.mean(played, axis=0) - (run.mean_steps, run.mean_reward, run.success_rate)
@@ -126,7 +128,8 @@ def test_evaluation_agrees_with_playing_one_episode_at_a_time():
         ({"temperature": 0}, "temperature"),
         ({"goal_radius": 9}, "goal_radius"),
         ({"episodes": 1e6, "world_radius": 100}, "episodes"),
-        ({"env": "CartPole-v1", "engine": "numba"}, "engine"),
+        ({"env_arg": {"skew": 1}}, "env_arg"),
+        ({"game": "chess"}, "game"),
         ({"env": "CartPole-v1", "game": "recon"}, "game"),
         ({"lerning_rate": 1}, "lerning_rate"),
     ],

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from lexcli.core.arrays import Bits, Integers, Singles
-from lexcli.core.kernels import inlined, kernel, routine
-from lexcli.models.train.agents import HIDDEN
-from lexcli.models.train.compiled.layout import CHUNK, Network
+from lexcli.core.kernels import inlined, routine
+from lexcli.models.train.compiled.layout import Network
 from lexcli.simd.functions import LOG2_E, draw_gumbel, exp2
 from lexcli.simd.lanes import (
     LANES,
@@ -19,7 +18,7 @@ from lexcli.simd.lanes import (
     reduce_sum,
     store,
 )
-from lexcli.simd.matrices import BIASED, apply_head, apply_tanh_layer, clear, dot, multiply
+from lexcli.simd.matrices import BIASED, apply_head, apply_tanh_layer, dot, multiply
 
 # A word this many bits less likely than the likeliest gets exactly 0. That is far below float32's
 # precision, and keeps out subnormal numbers, which are a hundred times slower on some processors.
@@ -28,7 +27,7 @@ _NEGLIGIBLE_BITS = 40
 
 @routine
 def _add_noise(logits: Singles, noise: Singles, peaks: Singles, rows: int) -> None:
-    """Add Gumbel noise to the logits, change to base 2, and note each row's largest."""
+    """Change the logits to base 2, add Gumbel noise, and note each row's largest."""
     for row in range(rows):
         peak = broadcast(-np.inf)
         for word in range(0, noise.shape[1], LANES):
@@ -38,73 +37,88 @@ def _add_noise(logits: Singles, noise: Singles, peaks: Singles, rows: int) -> No
         peaks[0, row] = reduce_max(peak)
 
 
-@routine
-def _softmax(logits: Singles, peaks: Singles, rows: int, words: int, temperature: float) -> None:
-    sums, sharpness = peaks, broadcast(1 / temperature)
+@inlined
+def _softmax(network: Network, rows: int) -> None:
+    message, words, sharpness = network.message, network.words, broadcast(1 / network.temperature)
     for row in range(rows):
-        peak = load_broadcast(peaks, 0, row)
+        peak = load_broadcast(network.peaks, 0, row)
         for word in range(0, words, LANES):
-            power = (load(logits, row, word) - peak) * sharpness
-            store(logits, row, word, maximum(power, -_NEGLIGIBLE_BITS))
+            power = (load(network.logits, row, word) - peak) * sharpness
+            store(message, row, word, maximum(power, -_NEGLIGIBLE_BITS))
     for row in range(rows):
-        running = broadcast(0.0)
+        partition = broadcast(0.0)
         for word in range(0, words, LANES):
-            weight = exp2(load(logits, row, word)) - 2.0**-_NEGLIGIBLE_BITS
-            store(logits, row, word, weight)
-            running += weight
-        sums[0, row] = reduce_sum(running)
+            weight = exp2(load(message, row, word)) - 2.0**-_NEGLIGIBLE_BITS
+            store(message, row, word, weight)
+            partition += weight
+        network.partitions[0, row] = reduce_sum(partition)
     for row in range(rows):
-        scale = broadcast(np.float32(1) / sums[0, row])
+        scale = broadcast(np.float32(1) / network.partitions[0, row])
         for word in range(0, words, LANES):
-            store(logits, row, word, load(logits, row, word) * scale)
+            store(message, row, word, load(message, row, word) * scale)
 
 
 @routine
-def _log_softmax(logits: Singles, rows: int) -> None:
-    for row in range(rows):
-        peak, weight = logits[row, 0], np.float32(0)
-        for choice in range(logits.shape[1]):
-            peak = max(peak, logits[row, choice])
-        for choice in range(logits.shape[1]):
-            weight += np.exp(logits[row, choice] - peak)
-        log_weight = np.log(weight)
-        for choice in range(logits.shape[1]):
-            logits[row, choice] = logits[row, choice] - peak - log_weight
+def _log_softmax(logits: Singles, offsets: Integers, rows: int) -> None:
+    for part in range(len(offsets) - 1):
+        start, end = offsets[part], offsets[part + 1]
+        for row in range(rows):
+            peak, partition = logits[row, start], np.float32(0)
+            for choice in range(start, end):
+                peak = max(peak, logits[row, choice])
+            for choice in range(start, end):
+                partition += np.exp(logits[row, choice] - peak)
+            log_partition = np.log(partition)
+            for choice in range(start, end):
+                logits[row, choice] = logits[row, choice] - peak - log_partition
 
 
 @inlined
-def _send(network: Network, rows: int) -> None:
-    """Leave the sender's noisy logits in `heard`, and each row's largest in `row_values`."""
-    weights, hidden = network.weights, network.sender_hidden
-    apply_tanh_layer(hidden, network.observation, weights.sender_hidden, rows, network.sees)
-    multiply(network.heard, hidden, weights.sender_words, rows, HIDDEN, network.words, BIASED)
-    _add_noise(network.heard, network.noise, network.row_values, rows)
+def send(network: Network, rows: int) -> None:
+    """From the observation and the noise to the logits and their peaks."""
+    weights, features, logits = network.weights, network.sender_hidden, network.logits
+    apply_tanh_layer(features, network.observation, weights.sender_hidden, rows, network.sees)
+    multiply(logits, features, weights.sender_words, rows, network.hidden, network.words, BIASED)
+    _add_noise(logits, network.noise, network.peaks, rows)
 
 
 @inlined
-def _receive(network: Network, rows: int) -> None:
-    weights, features = network.weights, network.heard
+def receive(network: Network, rows: int) -> None:
+    """From the message and the receiver's own view to the action head's outputs."""
+    weights, inputs = network.weights, network.receiver_input
     for place in range(network.side):
         for row in range(rows):
-            features[row, network.size + place] = network.observation[row, network.sees + place]
+            inputs[row, network.size + place] = network.observation[row, network.sees + place]
+    features = inputs
     if network.released:
         features, width = network.receiver_hidden, network.size + network.side
-        apply_tanh_layer(features, network.heard, weights.receiver_hidden, rows, width)
+        apply_tanh_layer(features, inputs, weights.receiver_hidden, rows, width)
     apply_head(network.policy, features, weights.action_head, rows, network.features)
+
+
+@inlined
+def _criticise(network: Network, rows: int) -> None:
+    """The released critic's value. Summed in any other order, it would change seeds' rows."""
+    features, head, width = network.critic_hidden, network.critic_head, network.hidden
+    layer = network.weights.critic_hidden
+    apply_tanh_layer(features, network.observation, layer, rows, network.sees)
+    for row in range(rows):
+        sums = broadcast(0.0)
+        for unit in range(width - LANES, -1, -LANES):
+            sums += load(features, row, unit) * load(head, 0, unit)
+        network.value[row, 0] = reduce_sum(sums) + head[0, width]
 
 
 @routine
 def refresh(network: Network) -> None:
     """Work out what follows from the weights alone. Call it whenever they have changed."""
-    weights, words = network.weights, network.words
-    for action in range(network.deviation.shape[1]):
-        network.deviation[0, action] = math.exp(weights.log_std[0, action])
+    weights, words, head = network.weights, network.words, network.critic_head
+    for part in range(network.std.shape[1]):
+        network.std[0, part] = math.exp(weights.log_std[0, part])
     if network.released:
-        for unit in range(HIDDEN + 1):
-            network.critic_head[0, unit] = dot(
-                weights.critic_wide, unit, weights.value_head, 0, words
-            )
-        network.critic_head[0, HIDDEN] += weights.value_head[0, words]
+        for unit in range(network.hidden + 1):
+            head[0, unit] = dot(weights.critic_wide, unit, weights.value_head, 0, words)
+        head[0, network.hidden] += weights.value_head[0, words]
 
 
 @routine
@@ -112,48 +126,12 @@ def forward(network: Network, rows: int, generator: Bits) -> None:
     """Find the policy and the value, through a soft message with fresh noise."""
     weights = network.weights
     draw_gumbel(network.noise, rows, generator)
-    _send(network, rows)
-    _softmax(network.heard, network.row_values, rows, network.words, network.temperature)
+    send(network, rows)
+    _softmax(network, rows)
     if network.released:
-        hidden = network.critic_hidden
-        apply_tanh_layer(hidden, network.observation, weights.critic_hidden, rows, network.sees)
-        apply_head(network.value, hidden, network.critic_head, rows, HIDDEN)
+        _criticise(network, rows)
     else:
-        apply_head(network.value, network.heard, weights.value_head, rows, network.words)
-    _receive(network, rows)
+        apply_head(network.value, network.message, weights.value_head, rows, network.words)
+    receive(network, rows)
     if network.discrete:
-        _log_softmax(network.policy, rows)
-
-
-@kernel(allocates=False)
-def respond(
-    network: Network,
-    observations: Singles,
-    generator: Bits,
-    sampled: bool,
-    words: Integers,
-    policies: Singles,
-) -> None:
-    """Say a word for each observation, sampled or the likeliest, and find the reply to it."""
-    for first in range(0, len(observations), CHUNK):
-        rows = min(CHUNK, len(observations) - first)
-        for row in range(rows):
-            for place in range(observations.shape[1]):
-                network.observation[row, place] = observations[first + row, place]
-        if sampled:
-            draw_gumbel(network.noise, rows, generator)
-        else:
-            clear(network.noise, rows, network.words)
-        _send(network, rows)
-        for row in range(rows):
-            word = 0
-            while word < network.size - 1 and network.heard[row, word] < network.row_values[0, row]:
-                word += 1
-            words[first + row] = word
-        clear(network.heard, rows, network.words)
-        for row in range(rows):
-            network.heard[row, words[first + row]] = 1
-        _receive(network, rows)
-        for row in range(rows):
-            for action in range(policies.shape[1]):
-                policies[first + row, action] = network.policy[row, action]
+        _log_softmax(network.policy, network.offsets, rows)

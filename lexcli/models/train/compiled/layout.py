@@ -1,15 +1,16 @@
-"""Where the networks' weights and working values lie in memory.
+"""Where the networks' weights and activations lie in memory.
 
 Every shape is a run-time value and every field has one type, so one compilation serves all
 settings and games. Padding holds zeros, gets no gradient, and so stays zero.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from lexcli.core.arrays import Singles
-from lexcli.models.train.agents import HIDDEN, Weights, layer_shapes
-from lexcli.models.train.game import Interface
-from lexcli.models.train.settings import TrainSettings
+import numpy as np
+
+from lexcli.core.arrays import Integers, Singles
+from lexcli.models.train.networks import Design, Weights
 from lexcli.simd.lanes import LANES, padded
 from lexcli.simd.matrices import matrix, packed, staggered
 
@@ -22,7 +23,7 @@ _NEVER_SAID = -1e30  # The logit of the words that only pad the lexicon.
 class Layers(NamedTuple):
     """Weights, or their gradients. The layers that printed agents lack are empty."""
 
-    whole: Singles
+    flat: Singles
     """All the others as one row."""
     sender_hidden: Singles
     sender_words: Singles
@@ -35,28 +36,38 @@ class Layers(NamedTuple):
 
 
 class Network(NamedTuple):
-    """The weights, and what a forward pass over one chunk leaves behind."""
+    """The weights, and the activations of a forward pass over one chunk."""
 
     sees: int
     side: int
     size: int
     words: int
     """`size`, padded."""
+    hidden: int
+    """The units of a hidden layer, padded."""
     features: int
     """The action head's inputs, padded."""
     discrete: bool
     released: bool
     temperature: float
+    offsets: Integers
+    """Where in `policy` each part of a discrete action starts, and where the last ends."""
     weights: Layers
     critic_head: Singles
     """The critic's last two layers multiplied out, as nothing non-linear lies between them."""
-    deviation: Singles
+    std: Singles
     observation: Singles
     sender_hidden: Singles
     noise: Singles
-    heard: Singles
-    """The logits, then the message in their place, followed by the side input."""
-    row_values: Singles
+    logits: Singles
+    """The sender's, with noise, in base 2. The next two take over their memory in turn."""
+    message: Singles
+    receiver_input: Singles
+    """The message, then the receiver's own view."""
+    peaks: Singles
+    """The largest of each row's logits."""
+    partitions: Singles
+    """What each row's softmax divides by."""
     receiver_hidden: Singles
     policy: Singles
     """The mean action, or the log-probability of each choice."""
@@ -64,90 +75,113 @@ class Network(NamedTuple):
     value: Singles
 
 
-class Backward(NamedTuple):
-    """The gradient, and the slopes of the loss against the values of a forward pass."""
+class Gradients(NamedTuple):
+    """The gradient of the loss with respect to the `Network` field of the same name."""
 
-    gradient: Layers
+    weights: Layers
     critic_head: Singles
     policy: Singles
     value: Singles
     hidden: Singles
+    """That of whichever hidden layer back-propagation has reached."""
     message: Singles
-    sender_words_transposed: Singles
-    receiver_hidden_transposed: Singles
+    logits: Singles
+    """It takes over the memory of `message`."""
+    message_means: Singles
+    """The mean of each row of `message`, weighted by the message itself."""
 
 
-def _layers(settings: TrainSettings, interface: Interface) -> Layers:
-    words, heard = padded(settings.size), settings.size + interface.side
-    released = settings.agents == "released"
-    shapes = {
-        "sender_hidden": (interface.sees + 1, HIDDEN),
-        "sender_words": (HIDDEN + 1, staggered(words)),
-        "receiver_hidden": (max(heard + 1, words) * released, HIDDEN),
-        "action_head": (interface.actions, (HIDDEN if released else padded(heard)) + LANES),
-        "critic_hidden": ((interface.sees + 1) * released, HIDDEN),
-        "critic_wide": ((HIDDEN + 1) * released, words),
-        "value_head": (1, words + LANES),
-        "log_std": (1, padded(interface.actions)),
-    }
-    flat, layers = packed(shapes)
+class Transposes(NamedTuple):
+    """Weights, turned for the way back."""
+
+    sender_words: Singles
+    receiver_hidden: Singles
+
+
+def _layers(design: Design) -> Layers:
+    interface, released = design.interface, design.released
+    words, hidden, heard = padded(design.size), padded(design.hidden), design.receiver_inputs
+    flat, layers = packed(
+        {
+            "sender_hidden": (interface.sees + 1, hidden),
+            "sender_words": (hidden + 1, staggered(words)),
+            "receiver_hidden": (max(heard + 1, words) if released else 0, hidden),
+            "action_head": (interface.outputs, (hidden if released else padded(heard)) + LANES),
+            "critic_hidden": (interface.sees + 1 if released else 0, hidden),
+            "critic_wide": (hidden + 1 if released else 0, words),
+            "value_head": (1, words + LANES),
+            "log_std": (1, padded(interface.outputs)),
+        }
+    )
     return Layers(flat, **layers)
 
 
-def named_views(layers: Layers, settings: TrainSettings, interface: Interface) -> Weights:
+def named_views(layers: Layers, design: Design) -> Mapping[str, Singles]:
     """The unpadded parts of `layers`, in the names and shapes of `Agents.weights`."""
     views: dict[str, Singles] = {}
-    for name, (outputs, inputs) in layer_shapes(settings, interface).items():
+    for name, (outputs, inputs) in design.layer_shapes.items():
         layer = getattr(layers, name)
         if name.endswith("_head"):
             weight, bias = layer[:, :inputs], layer[:, padded(inputs)]
         else:
-            weight, bias = layer[:inputs, :outputs].T, layer[inputs, :outputs]
+            bias_row = inputs if name.endswith("_hidden") else padded(inputs)
+            weight, bias = layer[:inputs, :outputs].T, layer[bias_row, :outputs]
         views |= {f"{name}.weight": weight, f"{name}.bias": bias}
-    if not interface.discrete:
-        views["log_std"] = layers.log_std[0, : interface.actions]
+    if not design.interface.choices:
+        views["log_std"] = layers.log_std[0, : design.interface.actions]
     return views
 
 
-def new_network(settings: TrainSettings, interface: Interface, weights: Weights) -> Network:
-    layers = _layers(settings, interface)
-    layers.sender_words[HIDDEN] = _NEVER_SAID
-    for name, view in named_views(layers, settings, interface).items():
+def new_network(design: Design, weights: Weights) -> Network:
+    interface, layers = design.interface, _layers(design)
+    words, hidden = padded(design.size), padded(design.hidden)
+    layers.sender_words[hidden] = _NEVER_SAID
+    for name, view in named_views(layers, design).items():
         view[:] = weights[name]
-    words = padded(settings.size)
+    channel = matrix(CHUNK, staggered(padded(design.receiver_inputs)))
     return Network(
         sees=interface.sees,
         side=interface.side,
-        size=settings.size,
+        size=design.size,
         words=words,
+        hidden=hidden,
         features=layers.action_head.shape[1] - LANES,
-        discrete=interface.discrete,
-        released=settings.agents == "released",
-        temperature=settings.temperature,
+        discrete=bool(interface.choices),
+        released=design.released,
+        temperature=design.temperature,
+        offsets=np.cumsum([0, *interface.choices], dtype=np.int64),
         weights=layers,
-        critic_head=matrix(1, HIDDEN + LANES),
-        deviation=matrix(1, interface.actions),
+        critic_head=matrix(1, hidden + LANES),
+        std=matrix(1, interface.actions),
         observation=matrix(CHUNK, interface.observed),
-        sender_hidden=matrix(CHUNK, HIDDEN),
+        sender_hidden=matrix(CHUNK, hidden),
         noise=matrix(CHUNK, words),
-        heard=matrix(CHUNK, staggered(padded(settings.size + interface.side))),
-        row_values=matrix(1, CHUNK),
-        receiver_hidden=matrix(CHUNK, HIDDEN),
-        policy=matrix(CHUNK, interface.actions),
-        critic_hidden=matrix(CHUNK, HIDDEN),
+        logits=channel,
+        message=channel,
+        receiver_input=channel,
+        peaks=matrix(1, CHUNK),
+        partitions=matrix(1, CHUNK),
+        receiver_hidden=matrix(CHUNK, hidden),
+        policy=matrix(CHUNK, interface.outputs),
+        critic_hidden=matrix(CHUNK, hidden),
         value=matrix(CHUNK, 1),
     )
 
 
-def new_backward(settings: TrainSettings, interface: Interface) -> Backward:
-    words = padded(settings.size)
-    return Backward(
-        gradient=_layers(settings, interface),
-        critic_head=matrix(1, HIDDEN + LANES),
-        policy=matrix(CHUNK, interface.actions),
+def new_gradients(design: Design, network: Network) -> Gradients:
+    channel = matrix(*network.message.shape)
+    return Gradients(
+        weights=_layers(design),
+        critic_head=matrix(*network.critic_head.shape),
+        policy=matrix(*network.policy.shape),
         value=matrix(CHUNK, 1),
-        hidden=matrix(CHUNK, HIDDEN),
-        message=matrix(CHUNK, staggered(padded(settings.size + interface.side))),
-        sender_words_transposed=matrix(words, HIDDEN),
-        receiver_hidden_transposed=matrix(HIDDEN, staggered(words)),
+        hidden=matrix(CHUNK, network.hidden),
+        message=channel,
+        logits=channel,
+        message_means=matrix(1, CHUNK),
     )
+
+
+def new_transposes(network: Network) -> Transposes:
+    words, hidden = network.words, network.hidden
+    return Transposes(matrix(words, hidden), matrix(hidden, staggered(words)))

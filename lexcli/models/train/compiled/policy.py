@@ -1,4 +1,4 @@
-"""The receiver's distribution over actions: normal with a learnt spread, or categorical."""
+"""The receiver's distribution over actions: normal, or categorical in each part."""
 
 import math
 
@@ -7,7 +7,7 @@ import numpy as np
 from lexcli.core.arrays import Bits, Singles
 from lexcli.core.generator import normal, uniform
 from lexcli.core.kernels import inlined
-from lexcli.models.train.compiled.layout import Backward, Network
+from lexcli.models.train.compiled.layout import Gradients, Network
 
 _LOG_ROOT_TWO_PI = np.float32(0.5 * math.log(2 * math.pi))
 _HALF = np.float32(0.5)
@@ -17,26 +17,27 @@ _HALF = np.float32(0.5)
 def sample(network: Network, actions: Singles, step: int, generator: Bits) -> None:
     """Draw actions[step] from the first row's policy."""
     policy = network.policy
-    if network.discrete:
-        choice, left = 0, uniform(generator) - math.exp(policy[0, 0])
-        while left >= 0 and choice < policy.shape[1] - 1:
-            choice += 1
-            left -= math.exp(policy[0, choice])
-        actions[step, 0] = choice
-    else:
-        for part in range(policy.shape[1]):
-            actions[step, part] = policy[0, part] + network.deviation[0, part] * normal(generator)
+    for part in range(actions.shape[1]):
+        if network.discrete:
+            choice = start = network.offsets[part]
+            left = uniform(generator) - math.exp(policy[0, choice])
+            while left >= 0 and choice < network.offsets[part + 1] - 1:
+                choice += 1
+                left -= math.exp(policy[0, choice])
+            actions[step, part] = choice - start
+        else:
+            actions[step, part] = policy[0, part] + network.std[0, part] * normal(generator)
 
 
 @inlined
 def log_probability(network: Network, row: int, actions: Singles, step: int) -> np.float32:
     """The log-probability of actions[step] under one row's policy."""
     result = np.float32(0)
-    if network.discrete:
-        result = network.policy[row, int(actions[step, 0])]
-    else:
-        for part in range(network.policy.shape[1]):
-            score = (actions[step, part] - network.policy[row, part]) / network.deviation[0, part]
+    for part in range(actions.shape[1]):
+        if network.discrete:
+            result += network.policy[row, network.offsets[part] + int(actions[step, part])]
+        else:
+            score = (actions[step, part] - network.policy[row, part]) / network.std[0, part]
             result -= _HALF * score * score + network.weights.log_std[0, part] + _LOG_ROOT_TWO_PI
     return result
 
@@ -44,27 +45,31 @@ def log_probability(network: Network, row: int, actions: Singles, step: int) -> 
 @inlined
 def policy_backward(
     network: Network,
-    slopes: Backward,
+    gradients: Gradients,
     row: int,
     actions: Singles,
     step: int,
-    slope: np.float32,
-    entropy_slope: np.float32,
+    d_log_probability: np.float32,
+    d_entropy: np.float32,
 ) -> np.float32:
-    """Carry back the loss's slopes against log-probability and entropy. Returns the entropy."""
-    policy, entropy = network.policy, np.float32(0)
-    if network.discrete:
-        for choice in range(policy.shape[1]):
-            slopes.policy[row, choice] = probability = np.exp(policy[row, choice])
-            entropy -= probability * policy[row, choice]
-        for choice in range(policy.shape[1]):
-            slopes.policy[row, choice] *= -slope - entropy_slope * (policy[row, choice] + entropy)
-        slopes.policy[row, int(actions[step, 0])] += slope
-    else:
-        for part in range(policy.shape[1]):
-            deviation = network.deviation[0, part]
-            score = (actions[step, part] - policy[row, part]) / deviation
-            slopes.policy[row, part] = slope * score / deviation
-            slopes.gradient.log_std[0, part] += slope * score * score - slope + entropy_slope
-            entropy += network.weights.log_std[0, part] + _HALF + _LOG_ROOT_TWO_PI
-    return entropy
+    """Carry the loss's gradient back from log-probability and entropy. Returns the entropy."""
+    policy, d_policy, total_entropy = network.policy, gradients.policy, np.float32(0)
+    for part in range(actions.shape[1]):
+        if network.discrete:
+            start, end, entropy = network.offsets[part], network.offsets[part + 1], np.float32(0)
+            for choice in range(start, end):
+                d_policy[row, choice] = probability = np.exp(policy[row, choice])
+                entropy -= probability * policy[row, choice]
+            for choice in range(start, end):
+                excess = policy[row, choice] + entropy
+                d_policy[row, choice] *= -d_log_probability - d_entropy * excess
+            d_policy[row, start + int(actions[step, part])] += d_log_probability
+        else:
+            std = network.std[0, part]
+            score = (actions[step, part] - policy[row, part]) / std
+            d_policy[row, part] = d_log_probability * score / std
+            d_log_std = d_log_probability * score * score - d_log_probability + d_entropy
+            gradients.weights.log_std[0, part] += d_log_std
+            entropy = network.weights.log_std[0, part] + _HALF + _LOG_ROOT_TWO_PI
+        total_entropy += entropy
+    return total_entropy

@@ -1,7 +1,6 @@
 """Proximal policy optimisation (Schulman et al., 2017), step for step as in Stable-Baselines3."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +8,12 @@ import numpy as np
 from lexcli.core.arrays import Bits, Booleans, Floats, Integers, Singles
 from lexcli.core.generator import below
 from lexcli.core.kernels import inlined, kernel, routine
-from lexcli.models.train.compiled.backward import begin_gradient, end_gradient, propagate
+from lexcli.models.train.compiled.backward import backward, begin_backward, end_backward
 from lexcli.models.train.compiled.forward import forward, refresh
-from lexcli.models.train.compiled.layout import CHUNK, Backward, Network
+from lexcli.models.train.compiled.layout import CHUNK, Gradients, Network, Transposes
 from lexcli.models.train.compiled.policy import log_probability, policy_backward, sample
-from lexcli.models.train.game import PLAYING
+from lexcli.models.train.compiled.worlds import Worlds, act, begin
+from lexcli.models.train.game import PLAYING, TRUNCATED, Reset, Step
 from lexcli.simd.adam import adam_step
 
 ROLLOUTS, PLAYED, EPOCH, LEARNT, UPDATES = range(5)
@@ -44,26 +44,21 @@ class Buffer(NamedTuple):
     values: Singles
     """With one more at the end, for where the rollout stopped."""
     rewards: Singles
-    ended: Booleans
+    done: Booleans
     advantages: Singles
     order: Integers
-
-
-class Episode(NamedTuple):
-    """The episode in play, which runs on from one rollout into the next."""
-
-    state: Floats
-    observation: Singles
-    action: Singles
+    ratios: Singles
+    """For the rows of one chunk: an action's probability now, over that when it was drawn."""
 
 
 class Learner(NamedTuple):
     hyperparameters: Hyperparameters
     network: Network
-    slopes: Backward
+    gradients: Gradients
+    transposes: Transposes
     moments: Singles
     buffer: Buffer
-    episode: Episode
+    worlds: Worlds
     generator: Bits
     clock: Integers
     loss: Floats
@@ -71,17 +66,21 @@ class Learner(NamedTuple):
 
 
 @inlined
-def _look(network: Network, episode: Episode, generator: Bits) -> None:
-    for place in range(len(episode.observation)):
-        network.observation[0, place] = episode.observation[place]
-    forward(network, 1, generator)
+def _look(learner: Learner) -> float:
+    """Pass the game's observation through the networks, and return its value."""
+    network, observations = learner.network, learner.worlds.observations
+    for place in range(observations.shape[1]):
+        network.observation[0, place] = observations[0, place]
+    forward(network, 1, learner.generator)
+    value: float = network.value[0, 0]
+    return value
 
 
 @inlined
 def _estimate_advantages(buffer: Buffer, gamma: float, gae_lambda: float) -> None:
     advantage = 0.0
     for step in range(len(buffer.rewards) - 1, -1, -1):
-        later = 0.0 if buffer.ended[step] else buffer.values[step + 1] + gae_lambda * advantage
+        later = 0.0 if buffer.done[step] else buffer.values[step + 1] + gae_lambda * advantage
         advantage = buffer.rewards[step] + gamma * later - buffer.values[step]
         buffer.advantages[step] = advantage
 
@@ -96,7 +95,7 @@ def _shuffle(order: Integers, generator: Bits) -> None:
 
 @inlined
 def _standardisation(buffer: Buffer, first: int, end: int) -> tuple[float, float]:
-    """The shift and scale of a minibatch's advantages. A lone one has no spread, and stays."""
+    """The shift and scale of a minibatch's advantages. A lone one has no deviation, and stays."""
     if end - first == 1:
         return 0.0, 1.0
     mean = squares = 0.0
@@ -111,11 +110,11 @@ def _standardisation(buffer: Buffer, first: int, end: int) -> tuple[float, float
 @routine
 def _learn(learner: Learner, first: int, end: int) -> float:
     """Find the gradient of the loss on the steps order[first:end], and return the loss."""
-    settings, network, slopes, _, buffer = learner[:5]
+    settings, network, gradients, transposes, _, buffer = learner[:6]
     shift, scale = _standardisation(buffer, first, end)
     share, loss = 1 / (end - first), 0.0
-    entropy_slope = np.float32(-settings.entropy_coefficient * share)
-    begin_gradient(network, slopes)
+    d_entropy = np.float32(-settings.entropy_coefficient * share)
+    begin_backward(network, gradients, transposes)
     for start in range(first, end, CHUNK):
         rows = min(CHUNK, end - start)
         for place in range(buffer.observations.shape[1]):
@@ -123,71 +122,69 @@ def _learn(learner: Learner, first: int, end: int) -> float:
                 step = buffer.order[start + row]
                 network.observation[row, place] = buffer.observations[step, place]
         forward(network, rows, learner.generator)
-        ratios = network.row_values
+        ratios = buffer.ratios
         for row in range(rows):
             step = buffer.order[start + row]
             now = log_probability(network, row, buffer.actions, step)
-            ratios[0, row] = now - buffer.log_probabilities[step]
+            ratios[row] = now - buffer.log_probabilities[step]
         for row in range(rows):
-            ratios[0, row] = np.exp(ratios[0, row])
+            ratios[row] = np.exp(ratios[row])
         for row in range(rows):
-            step, ratio = buffer.order[start + row], ratios[0, row]
+            step, ratio = buffer.order[start + row], ratios[row]
             advantage = (buffer.advantages[step] - shift) * scale
-            gain = advantage * ratio
+            surrogate = advantage * ratio
             clipped = advantage * min(max(ratio, 1 - settings.clip_range), 1 + settings.clip_range)
-            slope = np.float32(-share * gain * (gain <= clipped))
+            d_log_probability = np.float32(-share * surrogate * (surrogate <= clipped))
             entropy = policy_backward(
-                network, slopes, row, buffer.actions, step, slope, entropy_slope
+                network, gradients, row, buffer.actions, step, d_log_probability, d_entropy
             )
             error = network.value[row, 0] - (buffer.advantages[step] + buffer.values[step])
-            slopes.value[row, 0] = 2 * settings.value_coefficient * share * error
+            gradients.value[row, 0] = 2 * settings.value_coefficient * share * error
             loss += (
                 settings.value_coefficient * error * error
-                - min(gain, clipped)
+                - min(surrogate, clipped)
                 - settings.entropy_coefficient * entropy
             )
-        propagate(network, slopes, rows)
-    end_gradient(network, slopes)
+        backward(network, gradients, transposes, rows)
+    end_backward(network, gradients)
     return loss * share
 
 
+@inlined
+def _collect(learner: Learner, reset: Reset, play: Step, step: int) -> None:
+    """Play one step into the buffer. An episode runs on from one rollout into the next."""
+    network, buffer, worlds = learner.network, learner.buffer, learner.worlds
+    buffer.values[step] = _look(learner)
+    for place in range(worlds.observations.shape[1]):
+        buffer.observations[step, place] = worlds.observations[0, place]
+    sample(network, buffer.actions, step, learner.generator)
+    buffer.log_probabilities[step] = log_probability(network, 0, buffer.actions, step)
+    reward, outcome = act(play, worlds, 0, buffer.actions[step], learner.generator)
+    if outcome & TRUNCATED:
+        reward += learner.hyperparameters.gamma * _look(learner)
+    buffer.rewards[step], buffer.done[step] = reward, outcome != PLAYING
+    if outcome != PLAYING:
+        begin(reset, worlds, 0, learner.generator)
+
+
 @kernel(allocates=False)
-def advance(
-    learner: Learner,
-    reset: Callable[[Floats, Singles, Bits], None],
-    play: Callable[[Floats, Singles, Singles], tuple[float, int]],
-    rollouts: int,
-    effort: int,
-) -> bool:
+def advance(learner: Learner, reset: Reset, play: Step, rollouts: int, effort: int) -> bool:
     """Train until `rollouts` are done, or until the work of about `effort` rows is spent.
 
-    The game's rules come as function pointers, so that numba caches one kernel for all games.
     Returns False if training diverged.
     """
-    settings, network, slopes, moments, buffer, episode, generator, clock, loss = learner
+    settings, network, gradients, _, moments, buffer, worlds, generator, clock, loss = learner
     capacity = len(buffer.rewards)
     refresh(network)
     while effort > 0 and clock[ROLLOUTS] < rollouts:
-        step = clock[PLAYED]
-        if step < capacity:
-            _look(network, episode, generator)
-            for place in range(len(episode.observation)):
-                buffer.observations[step, place] = episode.observation[place]
-            sample(network, buffer.actions, step, generator)
-            buffer.log_probabilities[step] = log_probability(network, 0, buffer.actions, step)
-            buffer.values[step] = network.value[0, 0]
-            for part in range(len(episode.action)):
-                action = buffer.actions[step, part]
-                episode.action[part] = action if network.discrete else min(max(action, -1), 1)
-            reward, standing = play(episode.state, episode.observation, episode.action)
-            buffer.rewards[step], buffer.ended[step] = reward, standing != PLAYING
-            if standing != PLAYING:
-                reset(episode.state, episode.observation, generator)
+        if clock[PLAYED] < capacity:
+            if clock[ROLLOUTS] == clock[PLAYED] == 0:
+                begin(reset, worlds, 0, generator)
+            _collect(learner, reset, play, clock[PLAYED])
             effort -= _ROWS_PER_STEP
             clock[PLAYED] += 1
             if clock[PLAYED] == capacity:
-                _look(network, episode, generator)
-                buffer.values[capacity] = network.value[0, 0]
+                buffer.values[capacity] = _look(learner)
                 _estimate_advantages(buffer, settings.gamma, settings.gae_lambda)
             continue
 
@@ -199,8 +196,8 @@ def advance(
         effort -= end - first + _ROWS_PER_UPDATE
         clock[UPDATES] += 1
         if not adam_step(
-            network.weights.whole,
-            slopes.gradient.whole,
+            network.weights.flat,
+            gradients.weights.flat,
             moments,
             clock[UPDATES],
             settings.learning_rate,

@@ -4,14 +4,9 @@ import math
 
 from lexcli.core.arrays import Bits, Floats, Singles
 from lexcli.models.train.game import LOST, PLAYING, WON, Game, Interface, point_in_ring
-from lexcli.models.train.settings import TrainSettings
 
 X, Y, STEPS, WORLD_RADIUS, GOAL_RADIUS, SHAPED = range(6)
 PATIENCE = 3  # An episode may last this many times the world's radius: 27 steps by default.
-
-
-def initial_state(settings: TrainSettings) -> list[float]:
-    return [0, 0, 0, settings.world_radius, settings.goal_radius, settings.reward == "shaped"]
 
 
 def reset(state: Floats, observation: Singles, generator: Bits) -> None:
@@ -20,7 +15,9 @@ def reset(state: Floats, observation: Singles, generator: Bits) -> None:
     observation[0], observation[1] = x / state[WORLD_RADIUS], y / state[WORLD_RADIUS]
 
 
-def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, int]:
+def step(
+    state: Floats, observation: Singles, action: Singles, generator: Bits
+) -> tuple[float, int]:
     before = math.sqrt(state[X] ** 2 + state[Y] ** 2)
     length = max(1.0, math.sqrt(action[0] ** 2 + action[1] ** 2))
     x, y = state[X] + action[0] / length, state[Y] + action[1] / length
@@ -33,10 +30,6 @@ def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, i
     return reward, LOST if state[STEPS] >= PATIENCE * state[WORLD_RADIUS] else PLAYING
 
 
-GAME = Game(
-    Interface(sees=2, actions=2),
-    reset,
-    step,
-    state=initial_state,
-    ring=lambda settings: (settings.goal_radius, settings.world_radius),
-)
+def game(world_radius: float, goal_radius: float, reward: str) -> Game:
+    state = [0, 0, 0, world_radius, goal_radius, reward == "shaped"]
+    return Game(Interface(sees=2, actions=2), reset, step, state=state)

@@ -8,8 +8,11 @@ def reset(state: Floats, observation: Singles, generator: Bits) -> None:
     observation[0], observation[1] = point_in_ring(0.0, 1.0, generator)
 
 
-def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, int]:
+def step(
+    state: Floats, observation: Singles, action: Singles, generator: Bits
+) -> tuple[float, int]:
     return 1.0, WON
 
 
-GAME = Game(Interface(sees=2, actions=2), reset, step)
+def game() -> Game:
+    return Game(Interface(sees=2, actions=2), reset, step)

@@ -14,9 +14,12 @@ def reset(state: Floats, observation: Singles, generator: Bits) -> None:
     observation[0] = sign * math.sqrt(uniform(generator))
 
 
-def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, int]:
+def step(
+    state: Floats, observation: Singles, action: Singles, generator: Bits
+) -> tuple[float, int]:
     error = abs(float(action[0]) - float(observation[0]))
     return -error, WON if error <= TOLERANCE else LOST
 
 
-GAME = Game(Interface(sees=1, actions=1), reset, step)
+def game() -> Game:
+    return Game(Interface(sees=1, actions=1), reset, step)

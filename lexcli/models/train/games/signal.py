@@ -23,7 +23,9 @@ def reset(state: Floats, observation: Singles, generator: Bits) -> None:
         observation[feature] = observation[(1 + target) * FEATURES + feature]
 
 
-def step(state: Floats, observation: Singles, action: Singles) -> tuple[float, int]:
+def step(
+    state: Floats, observation: Singles, action: Singles, generator: Bits
+) -> tuple[float, int]:
     return (1.0, WON) if action[0] == state[TARGET] else (0.0, LOST)
 
 
@@ -32,10 +34,6 @@ def likeliest_class(observations: Singles) -> Integers:
     return classes
 
 
-GAME = Game(
-    Interface(sees=FEATURES, actions=2, side=2 * FEATURES, discrete=True),
-    reset,
-    step,
-    state=lambda settings: [0],
-    meaning=likeliest_class,
-)
+def game() -> Game:
+    interface = Interface(sees=FEATURES, side=2 * FEATURES, choices=(2,))
+    return Game(interface, reset, step, state=[0], meaning=likeliest_class)

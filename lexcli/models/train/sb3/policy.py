@@ -6,27 +6,25 @@ import torch
 from stable_baselines3.common.policies import ActorCriticPolicy
 from torch import Tensor, nn
 
-from lexcli.models.train.agents import HIDDEN, layer_shapes
-from lexcli.models.train.game import Interface
-from lexcli.models.train.settings import TrainSettings
+from lexcli.models.train.networks import Design
 
 
 class Bottleneck(nn.Module):
     """Everything before the action and value heads, which Stable-Baselines3 adds."""
 
-    def __init__(self, settings: TrainSettings, interface: Interface) -> None:
+    def __init__(self, design: Design) -> None:
         super().__init__()
-        self.sees, self.temperature = interface.sees, settings.temperature
-        self.has_side, self.released = interface.side > 0, settings.agents == "released"
+        self.sees, self.temperature = design.interface.sees, design.temperature
+        self.has_side, self.released = design.interface.side > 0, design.released
         self.layers = nn.ModuleDict(
             {
                 name: nn.Linear(inputs, outputs)
-                for name, (outputs, inputs) in layer_shapes(settings, interface).items()
+                for name, (outputs, inputs) in design.layer_shapes.items()
                 if not name.endswith("_head")
             }
         )
-        self.latent_dim_pi = HIDDEN if self.released else settings.size + interface.side
-        self.latent_dim_vf = settings.size
+        self.latent_dim_pi = design.hidden if self.released else design.receiver_inputs
+        self.latent_dim_vf = design.size
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         layers = self.layers
@@ -48,15 +46,13 @@ class Bottleneck(nn.Module):
 
 
 class BottleneckPolicy(ActorCriticPolicy):
-    def __init__(
-        self, *spaces: Any, settings: TrainSettings, interface: Interface, **options: Any
-    ) -> None:
-        self._design = settings, interface
-        options["ortho_init"] = settings.agents == "released"
+    def __init__(self, *spaces: Any, design: Design, **options: Any) -> None:
+        self._design = design
+        options["ortho_init"] = design.released
         super().__init__(*spaces, **options)
 
     def _build_mlp_extractor(self) -> None:
-        self.mlp_extractor = Bottleneck(*self._design)  # type: ignore[assignment]
+        self.mlp_extractor = Bottleneck(self._design)  # type: ignore[assignment]
 
     def named_weights(self) -> dict[str, nn.Parameter]:
         """The parameters, under the names of `Agents.weights`."""

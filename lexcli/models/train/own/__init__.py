@@ -1,0 +1,1 @@
+"""Users' own games: their code, and Gymnasium environments as games of the compiled learner."""

@@ -1,0 +1,122 @@
+"""A Gymnasium environment as a game, whose compiled rules call back into Python."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from gymnasium import Env
+from gymnasium.spaces import Box, Dict
+
+from lexcli.core.arrays import Bits, Floats, Singles
+from lexcli.core.errors import SettingError
+from lexcli.core.kernels import call_python
+from lexcli.core.workers import POLL_SECONDS
+from lexcli.models.train.arena import Arena, Meaning
+from lexcli.models.train.game import (
+    ENDED,
+    LONGEST_EPISODE,
+    LOST,
+    PLAYING,
+    TRUNCATED,
+    WON,
+    Game,
+    Interface,
+)
+from lexcli.models.train.own import spaces
+from lexcli.models.train.own.modules import describe
+
+_RESET, _STEP, _REWARD, _OUTCOME = range(4)
+"""A copy's state: the addresses of its two Python functions, and what the second leaves."""
+
+
+def _reset(state: Floats, observation: Singles, generator: Bits) -> None:
+    call_python(int(state[_RESET]))
+
+
+def _step(
+    state: Floats, observation: Singles, action: Singles, generator: Bits
+) -> tuple[float, int]:
+    call_python(int(state[_STEP]))
+    return state[_REWARD], int(state[_OUTCOME])
+
+
+class PythonArena(Arena):
+    """Each episode starts from the next of `seeds`. A slow game still calls `pulse` often."""
+
+    def __init__(
+        self,
+        name: str,
+        interface: Interface,
+        environments: Sequence[Env[Any, Any]],
+        seeds: Iterator[int | None],
+        pulse: Callable[[], None],
+    ) -> None:
+        first = environments[0]
+        longest = getattr(first.spec, "max_episode_steps", None) or LONGEST_EPISODE
+        game = Game(interface, _reset, _step, state=[0] * 4, longest_episode=longest)
+        super().__init__(game, len(environments))
+        if isinstance(actions := first.action_space, Box):
+            self.worlds.low[:], self.worlds.high[:] = actions.low.ravel(), actions.high.ravel()
+        self._name, self._seeds, self._pulse = name, seeds, pulse
+        self._meanings: list[Meaning] = []
+        self._functions = [self._bind(each, copy) for copy, each in enumerate(environments)]
+        self.worlds.states[:, [_RESET, _STEP]] = [list(map(id, pair)) for pair in self._functions]
+
+    def meanings(self, observations: Singles) -> list[Meaning]:
+        noted, self._meanings = self._meanings, []
+        return noted
+
+    def _bind(self, environment: Env[Any, Any], copy: int) -> tuple[Callable[[], None], ...]:
+        """The two functions. They run at every step, so they look up as little as they can."""
+        write = spaces.writer(environment.observation_space, self.worlds.observations[copy])
+        read = spaces.reader(environment.action_space, self.worlds.actions[copy])
+        state, play, now = self.worlds.states[copy].data, environment.step, time.monotonic
+        has_roles, due = isinstance(environment.observation_space, Dict), 0.0
+        meaning: Meaning = []
+        told_at_reset = False
+
+        def note(seen: Any, info: dict[str, Any]) -> None:
+            """The meaning of the step to come. One that the game has told holds until the next."""
+            nonlocal meaning
+            if not told_at_reset:
+                meaning = spaces.flat(seen["sender"] if has_roles else seen)
+            elif "meaning" in info:
+                meaning = spaces.flat(info["meaning"])
+
+        def reset() -> None:
+            nonlocal told_at_reset
+            try:
+                seen, info = environment.reset(seed=next(self._seeds))
+                write(seen)
+                if self.notes_meanings:
+                    told_at_reset = "meaning" in info
+                    note(seen, info)
+            except Exception as error:
+                raise self._failure("reset", error) from error
+
+        def step() -> None:
+            nonlocal due
+            try:
+                seen, reward, terminated, truncated, info = play(read())
+                write(seen)
+                state[_REWARD], outcome = reward, PLAYING
+                if terminated or truncated:
+                    won = info.get("is_success")
+                    outcome = ENDED if won is None else WON if won else LOST
+                    outcome |= 0 if terminated else TRUNCATED
+                state[_OUTCOME] = outcome
+                if self.notes_meanings:
+                    told_after = "meaning" in info and not told_at_reset
+                    self._meanings.append(spaces.flat(info["meaning"]) if told_after else meaning)
+                    if outcome == PLAYING:
+                        note(seen, info)
+            except Exception as error:
+                raise self._failure("step", error) from error
+            if now() > due:
+                self._pulse()
+                due = now() + POLL_SECONDS
+
+        return reset, step
+
+    def _failure(self, method: str, error: Exception) -> SettingError:
+        return SettingError("env", f"{self._name} failed in {method}: {describe(error)}")
