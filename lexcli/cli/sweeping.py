@@ -103,7 +103,9 @@ def _run_and_emit(sweep: Sweep, summary: Summary, output: Output, is_store: bool
     def view() -> View:
         with output.progress("Running again to draw") as progress:
             shown = view_sweep(sweep, summary, output.draws, progress)
-        return replace(shown, extras={"made_by": provenance() | {"seed": plan.seed}})
+        return replace(
+            shown, extras={**shown.extras, "made_by": provenance() | {"seed": plan.seed}}
+        )
 
     output.emit(rows(), view, written=is_store)
 

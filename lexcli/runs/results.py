@@ -65,7 +65,8 @@ def view_sweep(sweep: Sweep, summary: Summary, drawn: bool, progress: Progress =
     if drawn:
         lone = len(plan) == 1
         shown = plan.system.view(sweep.lone_run(progress)) if lone else sweep_view(summary)
-    return replace(shown, heading=plan_heading(plan), summary=summary.table)
+    extras = {"means": summary.means} if summary.swept and plan.runs > 1 else {}
+    return replace(shown, heading=plan_heading(plan), summary=summary.table, extras=extras)
 
 
 def saved_agents(load: PathLike) -> list[Path]:
@@ -113,11 +114,11 @@ def loaded_runs(
 
 
 def _loaded_view(system: Trainer, rows: Table) -> View:
-    from lexcli.runs.view import distribution_chart
+    from lexcli.runs.view import histogram
 
     runs = system.last_rows(rows).columns
     varying = [name for name in system.parameters if len(set(runs[name])) > 1]
     measures = [n for n, kind in replace(system, detail="run").measures.items() if kind is float]
     table = Table({name: runs[name] for name in [*varying, "seed", *measures]})
-    chart = distribution_chart([("", np.array(runs["entropy"], float))])
+    chart = histogram(measures[0], np.array(runs[measures[0]], float))
     return View(f"{len(table):,} saved agents", [chart], {"": table}, summary=table)
