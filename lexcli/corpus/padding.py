@@ -15,6 +15,7 @@ from lexcli.corpus.settings import KEEP_ALL, MessageSettings
 _LEAST_MESSAGES = 3
 _LEAST_SHARE = 0.01
 _CHANCE = 0.02
+_HABIT = 0.25
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def clean_messages(corpus: Corpus, settings: MessageSettings) -> Corpus:
                 f"{mention('end_token', KEEP_ALL)}"
             )
     fillers = find_fillers(cleaned)
-    if fillers.padding is not None and cleaned is corpus:
+    if fillers.padding is not None and cleaned is corpus and not _may_be_said(corpus, fillers.padding):
         raise InputError(
             f"{corpus.name}: {fillers}. Padding would pass for words: remove it with "
             f"{fillers.option()}, or keep it with {mention('padding', KEEP_ALL)}"
@@ -68,6 +69,21 @@ def clean_messages(corpus: Corpus, settings: MessageSettings) -> Corpus:
             f"{corpus.name}: {fillers}. If it is no word, use {fillers.option(settings.padding)}."
         )
     return cleaned
+
+
+def _may_be_said(corpus: Corpus, token: str) -> bool:
+    """Whether runs of a token are no sure sign of padding, as the speakers repeat others too.
+
+    Recurrent agents often settle on a symbol and say it to the end. Padding differs in filling most
+    messages, and in its usual names: a word, zero or less, or the highest number.
+    """
+    series, code, lengths = corpus.series, corpus.alphabet.index(token), corpus.lengths()
+    lasts = np.flatnonzero(series == corpus.end)[lengths > 1] - 1
+    padded = (series[lasts] == code) | (series[lasts - lengths[lengths > 1] + 1] == code)
+    numbers = [name for name in corpus.alphabet if name.isdecimal()]
+    usual = token not in numbers or token in ("0", max(numbers, key=lambda name: (len(name), name)))
+    repeats = series[lasts[~padded]] == series[lasts[~padded] - 1]
+    return bool(repeats.sum() > _HABIT * len(repeats) and not (usual and padded.mean() > 0.5))
 
 
 def _early_end(corpus: Corpus) -> int | None:

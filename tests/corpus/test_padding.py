@@ -76,3 +76,13 @@ def test_a_message_is_cut_at_its_first_end_token(read, messages):
 )
 def test_a_common_last_token_alone_is_no_evidence(read, messages):
     assert read("a.tok", lines(messages)) == list(".".join(messages) + ".")
+
+
+def test_agents_that_settle_on_a_symbol_are_not_stopped(read, caplog):
+    habits = ["1222", "2111", "3122", "1311", "2133", "3211", "2313", "1232"] * 2
+    settled = ["1xxx", "21xx", "32xx", "231x", "13xx"] * 2
+    assert "0" in read("a.tok", lines(habits + settled).replace("x", "0"))
+    assert "--padding 0" in caplog.text
+    assert "2" in read("a.tok", lines(habits + settled * 3).replace("2", "7").replace("x", "2"))
+    with pytest.raises(InputError, match="--padding 0"):
+        read("a.tok", lines(habits + settled * 3).replace("x", "0"))

@@ -18,6 +18,7 @@ from lexcli.analyses.lexicon.settings import (
     LawSettings,
 )
 from lexcli.analyses.lexicon.statistics import measure
+from lexcli.core.calls import public
 from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import derive_seed, resolve_seed
@@ -31,6 +32,7 @@ from lexcli.corpus.sources import READY, CorpusLike, Labels, Source
 from lexcli.tables.table import Row
 
 
+@public(CorpusOrTableSettings, HeldSettings, LawSettings)
 def lexicon(
     *corpora: CorpusLike,
     fit: bool = False,
