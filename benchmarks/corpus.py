@@ -2,8 +2,10 @@
 
 import json
 import re
+import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +16,17 @@ READ = """
 import sys
 from lexcli.corpus.reading import read_corpora
 from lexcli.corpus.settings import CorpusSettings
-read_corpora([sys.argv[1]], CorpusSettings(symbols=sys.argv[2]))
+read_corpora([sys.argv[1]], CorpusSettings(symbols=sys.argv[2], input_format=sys.argv[3] or None))
+"""
+READ_LISTS = """
+import sys, time, numpy as np
+from lexcli.corpus.reading import read_corpora
+from lexcli.corpus.settings import CorpusSettings
+messages = np.random.default_rng(0).integers(64, size=(2_000_000, 5))
+messages = messages.tolist() if sys.argv[1] == "lists" else messages
+began = time.perf_counter()
+read_corpora([messages], CorpusSettings())
+print(time.perf_counter() - began)
 """
 TREEBANK_WORDS = 21_180
 
@@ -49,21 +61,61 @@ def write_treebank(path, tokens):
     return write_copies(path, text, tokens // TREEBANK_WORDS + 1)
 
 
+def write_array(path, tokens):
+    messages = np.random.default_rng(0).integers(64, size=(tokens // 5, 5)).tolist()
+    path.write_text(json.dumps(messages))
+    return path
+
+
+def write_characters(path, tokens):
+    path.write_bytes((48 + np.random.default_rng(0).integers(2, size=tokens, dtype="u1")).tobytes())
+    return path
+
+
+def write_tagged(path, tokens, word, sentence):
+    """The treebank's words and Penn tags in another layout, respelled as in `write_prose`."""
+    text = next(SHARED.glob("data/ud-en-pud/*.conllu")).read_text("utf-8")
+    text = text.replace("(", "-LRB-").replace(")", "-RRB-")
+    cells = r"(?m)^\d+\t(\S+)\t\S+\t\S+\t(\S+)"
+    sentences = [re.findall(cells, each) for each in text.strip().split("\n\n")]
+    text = "".join(sentence.format("".join(word.format(*w) for w in each)) for each in sentences)
+    copies = (
+        re.sub(r"\b(?=[a-z]{9})", f"x{copy}", text) for copy in range(10**6 // TREEBANK_WORDS + 1)
+    )
+    return write_copies(path, "".join(copies), tokens // 10**6)
+
+
+write_columns = partial(write_tagged, word="{} {} O\n", sentence="{}\n")
+write_trees = partial(write_tagged, word="\n    (NP ({1} {0}) )", sentence="( (S{}))\n")
+write_slashes = partial(write_tagged, word="{}/{} ", sentence="{}\n")
+
+
 def write_copies(path, text, copies):
     with path.open("w", encoding="utf-8") as file:
         file.writelines([text] * copies)
     return path
 
 
+FILES = (
+    ("CoNLL-U", "a.conllu", write_treebank, "upos", ""),
+    ("lines of tokens", "a.tok", write_messages, "tokens", ""),
+    ("JSON Lines", "a.jsonl", write_messages, "tokens", ""),
+    ("the words of raw text", "a.txt", write_prose, "words", ""),
+    ("word/TAG text", "a.pos", write_slashes, "penn", ""),
+    ("columns", "a.col", write_columns, "penn", "columns"),
+    ("Penn trees", "a.mrg", write_trees, "penn", ""),
+    ("one JSON array", "a.json", write_array, "tokens", ""),
+    ("characters", "a.dat", write_characters, "tokens", "characters"),
+)
+
+
 def reading(folder):
-    for job, name, write, symbols in (
-        ("CoNLL-U", "a.conllu", write_treebank, "upos"),
-        ("lines of tokens", "a.tok", write_messages, "tokens"),
-        ("JSON Lines", "a.jsonl", write_messages, "tokens"),
-        ("the words of raw text", "a.txt", write_prose, "words"),
-    ):
+    for kind in ("lists", "an array"):
+        seconds = float(subprocess.check_output([sys.executable, "-c", READ_LISTS, kind]))
+        yield Figure(f"Reading messages from {kind}", 10 / seconds, "million tokens/s", 1)
+    for job, name, write, *settings in FILES:
         small, large = (
-            run_process(sys.executable, "-c", READ, write(folder / name, tokens), symbols)
+            run_process(sys.executable, "-c", READ, write(folder / name, tokens), *settings)
             for tokens in (10**6, 10**7)
         )
         (folder / name).unlink()

@@ -59,7 +59,7 @@ def clean_messages(corpus: Corpus, settings: MessageSettings) -> Corpus:
                 f"{mention('end_token', KEEP_ALL)}"
             )
     fillers = find_fillers(cleaned)
-    if fillers.padding is not None and cleaned is corpus and not _may_be_said(corpus, fillers.padding):
+    if fillers.padding is not None and cleaned is corpus and _surely_pads(corpus, fillers.padding):
         raise InputError(
             f"{corpus.name}: {fillers}. Padding would pass for words: remove it with "
             f"{fillers.option()}, or keep it with {mention('padding', KEEP_ALL)}"
@@ -71,11 +71,11 @@ def clean_messages(corpus: Corpus, settings: MessageSettings) -> Corpus:
     return cleaned
 
 
-def _may_be_said(corpus: Corpus, token: str) -> bool:
-    """Whether runs of a token are no sure sign of padding, as the speakers repeat others too.
+def _surely_pads(corpus: Corpus, token: str) -> bool:
+    """Recurrent agents often settle on a symbol and say it to the end, so runs are not enough.
 
-    Recurrent agents often settle on a symbol and say it to the end. Padding differs in filling most
-    messages, and in its usual names: a word, zero or less, or the highest number.
+    It takes two more signs of three: a name that padding usually has (a word, zero or less, or the
+    highest number), a place in most messages, and other messages that end with no repeat.
     """
     series, code, lengths = corpus.series, corpus.alphabet.index(token), corpus.lengths()
     lasts = np.flatnonzero(series == corpus.end)[lengths > 1] - 1
@@ -83,7 +83,7 @@ def _may_be_said(corpus: Corpus, token: str) -> bool:
     numbers = [name for name in corpus.alphabet if name.isdecimal()]
     usual = token not in numbers or token in ("0", max(numbers, key=lambda name: (len(name), name)))
     repeats = series[lasts[~padded]] == series[lasts[~padded] - 1]
-    return bool(repeats.sum() > _HABIT * len(repeats) and not (usual and padded.mean() > 0.5))
+    return sum((usual, bool(padded.mean() > 0.5), bool(repeats.sum() <= _HABIT * len(repeats)))) > 1
 
 
 def _early_end(corpus: Corpus) -> int | None:
