@@ -86,7 +86,7 @@ def write_tagged(path, tokens, word, sentence):
 
 
 write_columns = partial(write_tagged, word="{} {} O\n", sentence="{}\n")
-write_trees = partial(write_tagged, word="\n    (NP ({1} {0}) )", sentence="( (S{}))\n")
+write_trees = partial(write_tagged, word="\n              (NP-SBJ ({1} {0}) )", sentence="( (S{}))\n")
 write_slashes = partial(write_tagged, word="{}/{} ", sentence="{}\n")
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lexcli.core.errors import InputError
 from lexcli.corpus.series import Corpus, unused_name
 from lexcli.corpus.settings import DEFAULT_VOCABULARY, SPELLED
 from lexcli.corpus.tagsets import TAGSETS
@@ -20,10 +19,6 @@ def _natural_order(symbol: str) -> tuple[bool, int, str]:
 def _with_end(symbols: Iterable[str]) -> list[str]:
     listed = list(symbols)
     return [*listed, unused_name(listed, ".", "<end>")]
-
-
-def _own_symbols(corpus: Corpus) -> list[str]:
-    return [name for code, name in enumerate(corpus.alphabet) if code != corpus.end]
 
 
 def _translate(
@@ -69,14 +64,3 @@ def keep_frequent(corpus: Corpus, vocabulary: int) -> Corpus:
         return _translate(corpus, _with_end(kept), corpus.alphabet)
     alphabet = _with_end([*kept, unused_name(kept, REST)])
     return _translate(corpus, alphabet, corpus.alphabet, rest=len(kept))
-
-
-def onto_alphabet(corpus: Corpus, model: Corpus) -> Corpus:
-    """Express a corpus in the symbols of another, or say which symbol that one lacks."""
-    if model.rest is None and (unknown := {*_own_symbols(corpus)} - {*_own_symbols(model)}):
-        raise InputError(
-            f"{corpus.name} has {len(unknown):,} symbol(s) that {model.name} lacks, such as "
-            f"{min(unknown)[:40]!r}, so its grammar says nothing of them. Remove them, or use "
-            "--symbols words with a --vocabulary that leaves some words to be lumped"
-        )
-    return _translate(corpus, model.alphabet, corpus.alphabet, model.rest)

@@ -47,28 +47,30 @@ def read_blocks(
                     f"{name}, line {line}: this is binary data, not text. Save it as plain text, "
                     f"or name its encoding with {mention('encoding')}"
                 )
-            # Joined files keep their byte-order marks.
-            yield Block(text.replace("\ufeff", ""), name, line)
+            if "\ufeff" in text:  # Joined files keep their byte-order marks.
+                text = text.replace("\ufeff", "")
+            yield Block(text, name, line)
             line += text.count("\n")
 
 
 def whole_lines(blocks: Iterable[Block], *, flowing: bool = False) -> Iterator[Block]:
     """Blocks of whole lines, each with its line end. `flowing` text may be cut at any space."""
-    pending = NOTHING
+    joined, rest = NOTHING, ""
     for block in blocks:
-        pending += block
-        text = pending.text
+        text = rest + block.text  # What was left has no line end, so it is on the same line.
+        joined = replace(block, text=text)
         if len(text) > LINE_LIMIT and text.find("\n", 0, LINE_LIMIT + 1) < 0:
-            raise pending.error(
+            raise block.error(
                 0,
                 f"the line is over the limit of {LINE_LIMIT:,} characters. "
                 "Put each sentence or message on its own line",
             )
-        if cut := text.rfind("\n") + 1 or (text.rfind(" ") + 1 if flowing else 0):
-            whole, pending = pending.split(cut)
-            yield whole
-    if pending.text:
-        yield replace(pending, text=pending.text + "\n")
+        cut = text.rfind("\n") + 1 or (text.rfind(" ") + 1 if flowing else 0)
+        rest = text[cut:]
+        if cut:
+            yield replace(block, text=text[:cut])
+    if rest:
+        yield Block(rest + "\n", joined.file, joined.first_line + joined.text.count("\n"))
 
 
 def peek(blocks: Iterable[Block]) -> tuple[Block, Iterator[Block]]:

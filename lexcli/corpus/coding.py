@@ -61,34 +61,39 @@ class Request:
     """The files that lost Project Gutenberg's header and licence."""
 
 
-class Coder(dict[Hashable, bytes]):
-    """The codes of each entry, packed so that joining them makes the array."""
+class Coder(dict[Hashable, str]):
+    """The codes of each entry, packed so that joining them makes the array.
+
+    They are kept as Latin-1 text, which joins several times as fast as bytes do.
+    """
 
     def __init__(self, inventory: Inventory, spell: Callable[[Any], Iterable[str]]) -> None:
         self._inventory, self._spell = inventory, spell
 
-    def __missing__(self, entry: Hashable) -> bytes:
+    def __missing__(self, entry: Hashable) -> str:
         try:
             symbols = (END,) if entry == END else self._spell(entry)
             codes = [self._inventory[symbol] for symbol in symbols]
         except BadEntry as fault:
             fault.entry = entry
             raise
-        packed = self[entry] = struct.pack(f"{len(codes)}i", *codes)
+        packed = self[entry] = struct.pack(f"{len(codes)}i", *codes).decode("latin-1")
         return packed
 
     def encode(self, entries: Iterable[Hashable]) -> Codes:
-        packed = b"".join(map(self.__getitem__, entries))
+        packed = "".join(map(self.__getitem__, entries)).encode("latin-1")
         if len(self) > _REMEMBERED_ENTRIES:
             self.clear()
         return np.frombuffer(packed, dtype=np.intc)
 
-    def encode_placed(self, entries: list[str], block: Block, lines: Codes) -> Codes:
-        """Encode the entries of a block, given the line of each."""
+    def encode_placed(
+        self, entries: list[str], block: Block, line_of: Callable[[int], Any]
+    ) -> Codes:
+        """Encode the entries of a block. To place a fault, `line_of` is given its index."""
         try:
             return self.encode(entries)
         except BadEntry as fault:
-            raise block.error(int(lines[entries.index(str(fault.entry))]), str(fault)) from None
+            raise block.error(int(line_of(entries.index(str(fault.entry)))), str(fault)) from None
 
     def encode_lines(
         self, split: Callable[[str], list[str]], blocks: Iterable[Block]

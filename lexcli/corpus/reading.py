@@ -9,7 +9,7 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.wording import mention
 from lexcli.corpus import objects
-from lexcli.corpus.alphabets import lump, onto_alphabet, settle
+from lexcli.corpus.alphabets import lump, settle
 from lexcli.corpus.assembly import MESSAGE_FORMATS, read_source
 from lexcli.corpus.sample import load_sample
 from lexcli.corpus.sampling import Sampler, draw_generator, sample_size
@@ -73,13 +73,6 @@ def read_like(
     settings = replace(settings, symbols=model.symbols)
     sources = find_sources([text], settings, pool=False)
     return read_source(sources[0], settings, follow(sources, progress))
-
-
-def read_onto(
-    path: CorpusLike, model: Corpus, settings: ReadingSettings, *, progress: Progress = unwatched
-) -> Corpus:
-    """Read another text in the symbols of `model`, to score it under that corpus's grammar."""
-    return onto_alphabet(read_like(path, model, settings, progress=progress), model)
 
 
 def read_messages(messages: Iterable[Any], settings: MessageSettings, name: str) -> Corpus:

@@ -55,7 +55,8 @@ def split_words(run: str) -> list[str]:
 
 def spell_word(word: str, symbols: str) -> list[str]:
     """A word in lower case: whole, or as its letters and then a gap."""
-    word = plain(word).replace("İ", "i").lower()  # `lower` would give that i a second dot.
+    # `lower` would give the Turkish İ a second dot.
+    word = (word if word.isascii() else plain(word).replace("İ", "i")).lower()
     if symbols != "letters" or word == END:
         return [word] if word else []
     letters: list[str] = _LETTER.findall(word)

@@ -7,7 +7,7 @@ import pytest
 
 from lexcli.core.errors import InputError
 from lexcli.core.progress import Cancelled
-from lexcli.corpus.reading import read_corpora, read_onto
+from lexcli.corpus.reading import read_corpora
 from lexcli.corpus.settings import CorpusSettings
 
 DEFAULTS = CorpusSettings()
@@ -57,14 +57,6 @@ def test_each_argument_is_a_corpus_unless_pooled(save):
     assert [c.name for c in read_corpora(paths, DEFAULTS)] == [*map(str, paths[:2]), "z.jsonl"]
     (pooled,) = read_corpora(paths, DEFAULTS, pool=True)
     assert (spelled(pooled), pooled.file_starts.tolist()) == ("12.23.41.", [0, 3, 6])
-
-
-def test_reading_onto_another_alphabet(save):
-    known, other = save("a.tok", "a a b b c"), save("b.tok", "b z")
-    (lumped,) = read_corpora([known], CorpusSettings(symbols="words", vocabulary=2))
-    assert spelled(read_onto(other, lumped, DEFAULTS)) == "b<other>."
-    with pytest.raises(InputError, match="lacks, such as 'z'"):
-        read_onto(other, read_corpora([known], DEFAULTS)[0], DEFAULTS)
 
 
 def test_progress_can_cancel(save):

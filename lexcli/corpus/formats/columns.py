@@ -58,7 +58,7 @@ def columns_reader(request: Request) -> Reader:
             if block is first and (titles := _TITLES.match(block.text)):
                 block = block.split(titles.end())[1]
             entries, places = _entries(block, tabs, width, word, None if untagged else tag)
-            yield coder.encode_placed(entries, block, places)
+            yield coder.encode_placed(entries, block, places.item)
 
     return read
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from contextlib import suppress
 
 import numpy as np
 
@@ -35,10 +35,37 @@ _ID_KIND[list(b"0123456789")] = _WORD
 _ID_KIND[list(b"-.")] = _COMPANION
 
 
+class _ForeignTag(Exception):
+    """A universal tag says whether a word is punctuation. Any other needs more columns."""
+
+
 def conllu_reader(request: Request) -> Reader:
     """The codes of the syntactic words, leaving out punctuation."""
     symbols, wanted = request.symbols, _COLUMN_OF[request.symbols]
-    coder = Coder(request.inventory, partial(_spell, symbols=symbols))
+    few = list(dict.fromkeys((wanted, "UPOS")))
+    columns_read = list(dict.fromkeys((*few, "XPOS", "FORM")))
+    withheld: set[str] = set()
+
+    def spell(entry: str) -> list[str]:
+        if not entry.strip("\t"):
+            return [END]
+        cells = dict(zip(columns_read, map(str.strip, entry.split("\t")), strict=False))
+        value, upos = cells[wanted], cells["UPOS"]
+        if upos == "PUNCT":
+            return []
+        if upos not in UNIVERSAL:
+            if len(cells) < len(columns_read):
+                raise _ForeignTag
+            xpos, form = cells["XPOS"], cells["FORM"]
+            if is_punctuation(xpos if xpos.strip(NO_TAG) else upos, form) or is_punctuation(upos):
+                return []
+            if wanted == "XPOS" and value == NO_TAG:
+                value = upos  # CoNLL-X files often fill in only their first column of tags.
+        if value == "_" and not wanted.endswith("POS") and upos not in ("SYM", "X"):
+            withheld.add(entry)
+        return spell_word(value, symbols) if symbols in SPELLED else [value or NO_TAG]
+
+    coder = Coder(request.inventory, spell)
 
     def read(blocks: Iterable[Block]) -> Iterator[Codes]:
         for block, columns in _with_columns(whole_lines(blocks)):
@@ -47,14 +74,21 @@ def conllu_reader(request: Request) -> Reader:
                     0, f"{symbols} need the column {wanted}. Choose other {mention('symbols')}"
                 )
             words = _Words(block, columns)
-            # A universal tag says whether a word is punctuation. Other tags need the word too.
-            entries = words.cells(wanted, "UPOS")
-            if not all(map(_is_universal, distinct := set(entries))):
-                entries = words.cells(wanted, "UPOS", "XPOS", "FORM")
-                distinct = set(entries)
-            if symbols in (*SPELLED, "relations"):
-                _check_present(entries, distinct, words, wanted)
-            yield coder.encode_placed(entries, block, words.lines)
+            for names in (few, columns_read):
+                with suppress(_ForeignTag):
+                    entries = words.cells(*names)
+                    codes = coder.encode_placed(entries, block, words.lines.item)
+                    break
+            if withheld and sum(map(withheld.__contains__, entries)) > _MOST_WITHHELD * len(
+                entries
+            ):
+                first = next(index for index, entry in enumerate(entries) if entry in withheld)
+                raise block.error(
+                    words.lines.item(first),
+                    f"the column {wanted} is withheld or missing here (it is _). Fill it in, leave "
+                    f"these sentences out, or count tags with {mention('symbols', 'upos')}",
+                )
+            yield codes
 
     return read
 
@@ -63,7 +97,7 @@ def _with_columns(blocks: Iterable[Block]) -> Iterator[tuple[Block, Sequence[str
     """Each stretch of text with the columns that the last header named. Joined files have many."""
     columns: Sequence[str] = _STANDARD
     for block in blocks:
-        while header := _HEADER.search(block.text):
+        while "global.columns" in block.text and (header := _HEADER.search(block.text)):
             before, block = block.split(header.start())
             if before.text.strip():
                 yield before, columns
@@ -73,40 +107,6 @@ def _with_columns(blocks: Iterable[Block]) -> Iterator[tuple[Block, Sequence[str
             yield block, columns
 
 
-def _is_universal(entry: str) -> bool:
-    return entry == "\t" or entry[entry.index("\t") + 1 :] in UNIVERSAL
-
-
-def _spell(entry: str, symbols: str) -> list[str]:
-    value, upos, *others = (cell.strip() for cell in entry.split("\t"))
-    if not entry.strip("\t"):
-        return [END]
-    if upos == "PUNCT":
-        return []
-    if upos not in UNIVERSAL:
-        xpos, form = others
-        if is_punctuation(xpos if xpos.strip(NO_TAG) else upos, form) or is_punctuation(upos):
-            return []
-        if symbols in ("penn", "tags") and value == NO_TAG:
-            value = upos  # CoNLL-X files often fill in only their first column of tags.
-    return spell_word(value, symbols) if symbols in SPELLED else [value or NO_TAG]
-
-
-def _check_present(entries: list[str], distinct: set[str], words: "_Words", column: str) -> None:
-    """Refuse a treebank that has _ for its words, as those whose text is licensed apart do."""
-    blank = {
-        entry
-        for entry in distinct
-        if entry.startswith("_\t") and entry.split("\t")[1] not in ("PUNCT", "SYM", "X", "NFP")
-    }
-    if blank and sum(map(blank.__contains__, entries)) > _MOST_WITHHELD * len(entries):
-        raise words.block.error(
-            int(words.lines[min(map(entries.index, blank))]),
-            f"the column {column} is withheld or missing here (it is _). Fill it in, leave these "
-            f"sentences out, or count tags with {mention('symbols', 'upos')}",
-        )
-
-
 class _Words:
     """Where the words of a block are, and the ends of its sentences."""
 
@@ -114,7 +114,7 @@ class _Words:
         self.block, self._columns = block, list(columns)
         data = self._data = bytes_of(block)
         # Cell c of a line lies between its breaks c and c + 1; the first is the last line's end.
-        breaks = self._breaks = np.append(-1, np.flatnonzero((data == TAB) | (data == NEWLINE)))
+        breaks = self._breaks = np.append(-1, np.flatnonzero(data - TAB <= NEWLINE - TAB))
         last = np.flatnonzero(data[breaks[1:]] == NEWLINE) + 1
         first = np.append(0, last[:-1])
         starts, stops = breaks[first] + 1, breaks[last]
@@ -143,14 +143,11 @@ class _Words:
 
     def cells(self, *names: str) -> list[str]:
         """The named cells of each word, with tabs between. They are empty between sentences."""
-        begin, finish = np.zeros((2, len(self.lines), len(names)), dtype=np.int64)
-        first = self._first[self._is_word]
-        for index, name in enumerate(names):
-            if name in self._columns:
-                place = first + self._columns.index(name)
-                begin[self._is_word, index] = self._breaks[place] + 1
-                finish[self._is_word, index] = self._breaks[place + 1]
-        return cut(self._data, begin, finish)
+        columns = np.array([self._columns.index(n) if n in self._columns else -1 for n in names])
+        places = self._first[:, np.newaxis] + columns
+        begin, finish = (self._breaks.take(places + side, mode="clip") for side in (0, 1))
+        filled = self._is_word[:, np.newaxis] & (columns >= 0)
+        return cut(self._data, (begin + 1) * filled, finish * filled)
 
     def _explain(self, line: str) -> str:
         cells, width = line.split("\t"), len(self._columns)
@@ -166,7 +163,8 @@ class _Words:
 
 def _id_kinds(data: Codes, starts: Integers, lengths: Integers) -> Integers:
     kinds = np.where((_ID_KIND[data[starts]] == _WORD) & (lengths <= _LONGEST_ID), _WORD, _BROKEN)
-    for offset in range(1, lengths[kinds == _WORD].max(initial=0)):
-        found = _ID_KIND[data.take(starts + offset, mode="clip")]
-        kinds = np.maximum(kinds, found * (offset < lengths))
+    longer, offset = np.flatnonzero(kinds == _WORD), 1
+    while len(longer := longer[lengths[longer] > offset]):
+        kinds[longer] = np.maximum(kinds[longer], _ID_KIND[data[starts[longer] + offset]])
+        offset += 1
     return kinds

@@ -1,7 +1,7 @@
 """Penn brackets: the leaves of trees such as (S (NP (DT The) (NN owl)) (VP (VBZ sleeps)))."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -31,8 +31,8 @@ def trees_reader(request: Request) -> Reader:
         for block in whole_lines(blocks, flowing=True):
             pending += block
             pending = replace(pending, text=_COMMENT.sub("\n", "\n" + pending.text)[1:])
-            entries, lines, done = _leaves(pending)
-            yield coder.encode_placed(entries, pending, lines)
+            entries, line_of, done = _leaves(pending)
+            yield coder.encode_placed(entries, pending, line_of)
             pending = pending.split(done)[1]
             if len(pending.text) > LINE_LIMIT // 10:
                 break
@@ -43,11 +43,15 @@ def trees_reader(request: Request) -> Reader:
     return read
 
 
-def _leaves(block: Block) -> tuple[list[str], Codes, int]:
+def _leaves(block: Block) -> tuple[list[str], Callable[[int], int], int]:
     """The entries of the whole trees, the line of each, and their length in characters."""
     data = bytes_of(block)
     is_bracket = (data == ord("(")) | (data == ord(")"))
-    brackets, breaks = np.flatnonzero(is_bracket), np.flatnonzero(data == NEWLINE)
+    brackets = np.flatnonzero(is_bracket)
+
+    def line_at(bracket: int) -> int:
+        return int(np.count_nonzero(data[: brackets[bracket]] == NEWLINE))
+
     opens = data[brackets] == ord("(")
     depth = np.cumsum(np.where(opens, 1, -1))
     fields = find_fields(is_bracket | (data <= SPACE))
@@ -59,13 +63,13 @@ def _leaves(block: Block) -> tuple[list[str], Codes, int]:
     if wrong.any():
         place = int(wrong.argmax())
         problem = "a bracket closes nothing" if depth[place] < 0 else "a word is not in (TAG word)"
-        raise _fault(block, int(np.searchsorted(breaks, brackets[place])), problem)
+        raise _fault(block, line_at(place), problem)
     whole = np.flatnonzero(depth == 0).max(initial=-1) + 1
     places = np.repeat(np.arange(whole), is_leaf[:whole] + (depth[:whole] == 0).astype(np.int64))
     is_end = (depth[places] == 0) & (places != np.append(places[1:], -1))
     chosen = before[places[~is_end], np.newaxis] - np.arange(1, 3)
     done = len(data[: brackets[whole - 1] + 1].tobytes().decode()) if whole else 0
-    return cut_tagged(data, fields, chosen, is_end), np.searchsorted(breaks, brackets[places]), done
+    return cut_tagged(data, fields, chosen, is_end), lambda index: line_at(places[index]), done
 
 
 def _fault(block: Block, line: int, problem: str) -> InputError:
