@@ -1,13 +1,13 @@
 """The Lexicon screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings, LawSettings
-from lexcli.core.settings import Choice
+from lexcli.core.settings import Choice, parameters
 from lexcli.tui.common.corpus_screen import OPEN, CorpusField, CorpusScreen, part
 from lexcli.tui.common.scene import Scene, changes
 from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, stepping
@@ -64,6 +64,10 @@ class LexiconScreen(CorpusScreen):
         fields = {field.parameter.name: field for field in fields_of(*groups)}
         yield from (CorpusField(), ChoiceField(_FIT))
         yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+
+    def hidden(self, values: Mapping[str, Any]) -> set[str]:
+        unfitted = parameters(HeldSettings) if values.get("fit") == "none" else ()
+        return {*super().hidden(values), *unfitted, *(() if values.get("sample") else ["draws"])}
 
     def panels(self) -> ComposeResult:
         yield from map(ChartView, VIEWS)
