@@ -15,8 +15,9 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from lexcli.charts.crowding import needs_panels, small_multiples
-from lexcli.charts.figure_block import LEAST_BODY, Block, panels_of, wanted_width
+from lexcli.charts.figure_block import LEAST_BODY, Block
 from lexcli.charts.figure_files import BLANK_SEAL, LARGEST_SIDE, FigureSize, sealed
+from lexcli.charts.figure_sizes import panels_of, wanted_width
 from lexcli.charts.figure_text import LABEL, TICK, TITLE, fonts_for, height_of, plain, wrapped
 from lexcli.charts.groups import first_panels
 from lexcli.charts.model import Chart, Panels, Plot
@@ -47,18 +48,17 @@ _DRAWING: Any = {
         for part, size in (("size", 3), ("pad", 2.5), ("width", 0.7))
     },
 }
-_SAVING: Any = {
-    "pdf.fonttype": 42,  # Publishers refuse the default Type 3 fonts.
-    "svg.hashsalt": "lexcli",
-}
 
 
 class PaperFigure(Figure):
     """Saves as publishers want it, and shows itself in a notebook without pyplot."""
 
+    true_type = True
+    """Whether its fonts can go into a PDF as TrueType, which publishers prefer to Type 3."""
+
     def savefig(self, *args: Any, **kwargs: Any) -> None:
         kwargs.setdefault("dpi", min(_DPI, MOST_PIXELS // max(self.get_size_inches())))
-        with _settings(_SAVING):
+        with _settings({"pdf.fonttype": 42 if self.true_type else 3, "svg.hashsalt": "lexcli"}):
             super().savefig(*args, **kwargs)
 
     def _repr_png_(self) -> bytes:
@@ -119,13 +119,15 @@ def make_figure(
     if title is not None and (len(charts) == 1 or not title):
         charts, title = [replace(chart, title=title) for chart in charts], None
     charts = _bounded(charts)
-    with _settings(_DRAWING | {"font.family": fonts_for(charts, title)}):
+    fonts = fonts_for(charts, title)
+    with _settings(_DRAWING | {"font.family": list(fonts)}):
         rows = _rows(charts, size and 72 * size.width)
         width = max(sum(block.width for block in row) for row in rows)
         heading = wrapped(title or "", _HEADING, width - 8)
         top = height_of(heading, _HEADING) + 6 if heading else 0
         heights = _fit_heights(rows, top, size and size.height and 72 * size.height)
         figure = PaperFigure((width / 72, (top + sum(heights)) / 72))
+        figure.true_type = all(file.lower().endswith(".ttf") for file in fonts.values())
         if heading:
             figure.suptitle(plain(heading), size=_HEADING, y=1 - 4 / (top + sum(heights)))
         count = sum(len(panels_of(chart)) for chart in charts)

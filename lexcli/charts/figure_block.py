@@ -6,89 +6,42 @@ a figure of many panels and gives up on a crowded one.
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from lexcli.charts import figure_grids as grids
 from lexcli.charts.figure_axes import depth_of_names, set_scale
-from lexcli.charts.figure_graph import draw_graph, graph_size
+from lexcli.charts.figure_graph import draw_graph
 from lexcli.charts.figure_keys import BAR_ROOM, BAR_THICKNESS, Legend, draw_colour_bar
 from lexcli.charts.figure_plot import draw_layers, key_of
+from lexcli.charts.figure_sizes import (
+    body_height,
+    panel_width,
+    panels_of,
+    wanted_columns,
+    with_affordable_names,
+)
 from lexcli.charts.figure_text import LABEL, TICK, TITLE, height_of, plain, width_of, wrapped
-from lexcli.charts.groups import Framed, Group, Keys, grouped
+from lexcli.charts.groups import Framed, Keys, grouped
 from lexcli.charts.model import (
     Axis,
     Chart,
     Graph,
     Heatmap,
     MessageGrid,
-    Panel,
     Panels,
     Plot,
     RegionMap,
 )
 from lexcli.charts.scales import Scale
 from lexcli.charts.trees import tree_height
-from lexcli.core.progress import notes
 
 LEAST_BODY = 24
 _PAD, _OVERHANG = 4, 10
 """Around things, and beyond the end of an axis for the name of its last tick."""
 _MOST_SERIES = 24
-_MOST_NAMES = 2500
 _TREE_SHARE = 0.22
-
-
-def panels_of(chart: Chart) -> list[Panel]:
-    return list(chart.charts) if isinstance(chart, Panels) else [chart]
-
-
-def wanted_width(chart: Chart) -> float:
-    panels = panels_of(chart)
-    return 45 + _wanted_columns(len(panels)) * _panel_width(panels)
-
-
-def _wanted_columns(count: int) -> int:
-    return math.ceil(count / math.isqrt(count))
-
-
-def _panel_width(panels: list[Panel]) -> float:
-    """What each of these panels would like, with its names."""
-    count = len(panels)
-    usual = 315 if count == 1 else 215 if count <= 4 else 140 if count <= 24 else 100
-
-    def wanted(panel: Panel) -> float:
-        if isinstance(panel, Graph):
-            return graph_size(panel)[0]
-        if isinstance(panel, Plot | RegionMap):
-            return usual
-        if isinstance(panel, MessageGrid):
-            cells = len(panel.column_names) * (np.shape(panel.symbols)[2] + 0.6) * 10
-        else:
-            longest = max((len(text) for row in panel.texts or () for text in row), default=0)
-            cells = len(panel.column_names) * max(7.5 if count <= 24 else 6, 5.5 * longest)
-        names = 4.5 * min(max(map(len, panel.row_names), default=0), 26)
-        body = min(max(cells, 0.75 * usual), 900 / math.sqrt(min(count, 36)) + 60)
-        return names + body * (1.35 if getattr(panel, "tree", None) else 1)
-
-    return max(map(wanted, panels))
-
-
-def _body_height(panel: Panel, width: float) -> float:
-    if isinstance(panel, Graph):
-        return graph_size(panel)[1]
-    if isinstance(panel, RegionMap):
-        return min(width, 240)
-    if isinstance(panel, Plot):
-        names = len(panel.y.ticks or ())
-        by_rows = max(names * (10 if names <= 40 else 7.5), panel.rows * 6.5)
-        return max(by_rows, 70 if panel.rows else min(0.68 * width, 230))
-    rows, columns = len(panel.row_names), len(panel.column_names)
-    if isinstance(panel, MessageGrid):
-        return rows * float(np.clip(400 / rows, 7, 18))
-    return float(np.clip(width * rows / max(columns, 1), rows * 6.5, max(width, rows * 8)))
 
 
 class Block:
@@ -96,12 +49,12 @@ class Block:
 
     def __init__(self, chart: Chart, width: float) -> None:
         charts = panels_of(chart)
-        most = int((width - 30) / (0.62 * _panel_width(charts)))
-        self.rows = math.ceil(len(charts) / max(min(_wanted_columns(len(charts)), most), 1))
+        most = int((width - 30) / (0.62 * panel_width(charts)))
+        self.rows = math.ceil(len(charts) / max(min(wanted_columns(len(charts)), most), 1))
         self.columns = math.ceil(len(charts) / self.rows)
         self.width, self.alone = width, not isinstance(chart, Panels)
         letters = int((width - 45) / self.columns / 4.6)
-        self.group = group = _with_affordable_names(grouped(chart, letters, _MOST_SERIES))
+        self.group = group = with_affordable_names(grouped(chart, letters, _MOST_SERIES))
         self.name_room = 0.36 * (width if group.share_y else width / self.columns)
         self._measure_across()
         self._measure_down()
@@ -109,7 +62,7 @@ class Block:
     def _measure_across(self) -> None:
         group, panels = self.group, self.group.panels
         rough = self.width / self.columns * 0.75
-        tall = max(_body_height(each.chart, rough) for each in panels)
+        tall = max(body_height(each.chart, rough) for each in panels)
         names = max(depth_of_names(each.y, "y", 9e9, self.name_room) for each in panels)
         self.one_y_label = len({each.y.axis.label for each in panels}) == 1
         reach = tall * (self.rows if self.one_y_label else 1) + 20
@@ -123,7 +76,7 @@ class Block:
         has_tree = any(getattr(each.chart, "tree", None) for each in panels)
         self.tree = min(_TREE_SHARE * self.cell, 110) if has_tree else 0
         self.body_width = self.cell - self.tree
-        self.body = max(_body_height(each.chart, self.body_width) for each in panels)
+        self.body = max(body_height(each.chart, self.body_width) for each in panels)
 
     def _measure_down(self) -> None:
         group, panels = self.group, self.group.panels
@@ -153,6 +106,7 @@ class Block:
         self.x_names = max(
             depth_of_names(p.x, "x", self.body_width, self.name_room) for p in panels
         )
+        self.x_names = max(self.x_names, 15 if self.tree else 0)
         below = max(self.x_names + label, 36 if self.tree else 0)
         self.between = _PAD + (0 if group.share_x else self.x_names)
         self.between = max(self.between if self.one_x_label else below, 18 if self.tree else 0)
@@ -169,7 +123,7 @@ class Block:
             for name, note in zip(graph.nodes, graph.notes, strict=False)
         )
         trees = [p.chart.tree for p in panels if isinstance(p.chart, Heatmap) and p.chart.tree]
-        self.tree_label = wrapped(trees[0].label, TICK, self.tree + 14, 2) if trees else ""
+        self.tree_label = wrapped(trees[0].label, TICK, self.tree + 2, 2) if trees else ""
         if self.tree_label and ("…" in self.tree_label or not self.alone):
             words = f"{'Tree' if self.alone else 'Trees'}: {trees[0].label}"
             self.tree_label, self.notes = "", wrapped(words, TICK, self.width - 2 * _PAD)
@@ -285,23 +239,3 @@ class Block:
 
 def _artists(keys: Keys) -> dict[str, Any]:
     return {label: key_of(layers) for label, layers in keys.items()}
-
-
-def _with_affordable_names(group: Group) -> Group:
-    """Thousands of names take most of a minute, and nobody could find one among them."""
-    unshared = [name for name in "xy" if not getattr(group, f"share_{name}")]
-    count = sum(len(getattr(p, name).axis.ticks or ()) for p in group.panels for name in unshared)
-    if count <= _MOST_NAMES:
-        return group
-    notes.warning(
-        "The figure leaves out %s names of rows and columns; draw fewer panels to see them.",
-        f"{count:,}",
-    )
-
-    def bare(scale: Scale) -> Any:
-        return replace(scale, axis=replace(scale.axis, ticks=())) if scale.axis.ticks else scale
-
-    panels = [
-        p._replace(**{name: bare(getattr(p, name)) for name in unshared}) for p in group.panels
-    ]
-    return replace(group, panels=panels)

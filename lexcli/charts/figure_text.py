@@ -62,11 +62,11 @@ def wrapped(text: str, size: float, room: float, most_lines: int = 3) -> str:
     return "\n".join(shortened(line, size, room) for line in lines)
 
 
-def fonts_for(*content: Any) -> list[str]:
-    """The usual font, then installed ones for the letters that it lacks."""
-    fonts = [_USUAL_FONT]
+def fonts_for(*content: Any) -> dict[str, str]:
+    """The usual font, then installed ones for the letters that it lacks, each with its file."""
+    fonts = {_USUAL_FONT: str(findfont(_USUAL_FONT))}
     letters = {letter for text in _texts(content) for letter in printable(text)}
-    lacking = _lacking(letters, findfont(_USUAL_FONT))
+    lacking = _lacking(letters, fonts[_USUAL_FONT])
     if lacking:  # matplotlib lists the fonts once, and misses those installed since.
         for file in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
             with suppress(OSError, RuntimeError):  # Not a font that it can draw.
@@ -79,7 +79,7 @@ def fonts_for(*content: Any) -> list[str]:
         if font.name in fonts or "Last Resort" in font.name or "Color" in font.name:
             continue
         if (rest := _lacking(lacking, font.fname)) != lacking:
-            fonts, lacking = [*fonts, font.name], rest
+            fonts[font.name], lacking = font.fname, rest
     if lacking:
         notes.warning(
             "No installed font has %s, so the figure shows boxes. Install one, such as Noto Sans "
