@@ -85,14 +85,14 @@ def _most_ticks(scale: Scale, name: str, length: float) -> int:
 
 def _names(scale: Scale, name: str, length: float, room: float) -> Names:
     room = min(room, _LONGEST_NAME)
-    ticks = sorted(scale.ticks(0))
-    pitch = length * np.diff([place for place, _ in ticks]).min(initial=1)
+    ticks = sorted(scale.ticks(0), reverse=scale.high < scale.low)
+    pitch = length * np.abs(np.diff([place for place, _ in ticks])).min(initial=1)
     if name == "x" and all(width_of(text, TICK) + 3 <= pitch for _, text in ticks):
         return Names(ticks, TICK, upright=False)
     size = float(np.clip(pitch / 1.1, SMALLEST, TICK))
     kept: list[tuple[float, str]] = []
     for place, text in ticks:
-        if not kept or (place - kept[-1][0]) * length >= size:
+        if not kept or abs(place - kept[-1][0]) * length >= size:
             kept.append((place, shortened(text, size, room)))
     narrow = all(width_of(text, size) + 1 <= pitch for _, text in kept)
     return Names(kept, size, upright=name == "x" and not narrow)

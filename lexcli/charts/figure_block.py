@@ -153,7 +153,7 @@ class Block:
 
         def centred(width: float) -> float:
             """On the panels, as far as the edges allow."""
-            return min(middle, self.width - _PAD - width / 2)
+            return min(max(middle, _PAD + width / 2), self.width - _PAD - width / 2)
 
         middle = (self.left + self.width - _OVERHANG - (self.tree if self.alone else 0)) / 2
         first, pitch = self.head + self.above, self.above + self.body + self.between

@@ -56,7 +56,7 @@ def body_height(panel: Panel, width: float) -> float:
         return min(width, 240)
     if isinstance(panel, Plot):
         names = len(panel.y.ticks or ())
-        by_rows = max(names * (10 if names <= 40 else 7.5), panel.rows * 6.5)
+        by_rows = max(names * (10 if names <= 40 else 7.5), panel.rows * 4.5)
         return max(by_rows, 70 if panel.rows else min(0.68 * width, 230))
     rows, columns = len(panel.row_names), len(panel.column_names)
     if isinstance(panel, MessageGrid):

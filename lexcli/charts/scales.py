@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike
 
 from lexcli.charts.model import Axis, Band, Bars, Estimates, Intervals, Layer, Points
 from lexcli.core.arrays import Floats
+from lexcli.core.errors import InputError
 from lexcli.core.text import printable
 
 _MOST_MARKS = 10
+_LARGEST = 1e290  # Past it, the arithmetic of margins and ticks overflows.
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -36,7 +38,9 @@ class Scale:
                 return cls(axis, low, high)
         values = _straighten(axis, _gathered(data))
         values = values[np.isfinite(values)]
-        low, high = (values.min(), values.max()) if len(values) else (0, 1)
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0, 1)
+        if max(-low, high) > (290 if axis.log else _LARGEST):
+            raise InputError(f"{axis.label or 'an axis'} has values too far from 1 to draw")
         margin = 0.04 * (high - low) if high - low > 1e-9 * abs(high) else 0.05 * abs(high) or 0.5
         whole = not axis.log and high - low > 1 and bool((values % 1 == 0).all())
         return cls(axis, low if grounded and low == 0 else low - margin, high + margin, whole)

@@ -10,6 +10,7 @@ from rich.text import Text
 from lexcli.charts.model import Chart, Panels
 from lexcli.charts.terminal import GUTTER, draw, is_small, natural_height, side_by_side
 from lexcli.charts.view import View, show_cell
+from lexcli.core.errors import InputError
 from lexcli.core.text import printable
 from lexcli.tables.table import Table
 
@@ -21,9 +22,12 @@ _MOST_CHARTS = 24
 def show_view(view: View) -> None:
     console = Console(highlight=False)
     blocks: list[Text | Grid] = [Text(printable(view.heading), "bold")] if view.heading else []
-    blocks += _chart_rows(console, view.charts[:_MOST_CHARTS])
+    try:
+        blocks += _chart_rows(console, view.charts[:_MOST_CHARTS])
+    except InputError as error:  # The tables are still worth showing.
+        blocks.append(Text(printable(f"There is no plot: {error}.")))
     if (more := len(view.charts) - _MOST_CHARTS) > 0:
-        blocks.append(Text(f"… and {more:,} more plots; --figure saves them too."))
+        blocks.append(Text(f"… and {more:,} more plots; a figure has room for more."))
     for title, table in view.tables.items():
         blocks += _tabulate(console, title, table)
     if view.sentences:

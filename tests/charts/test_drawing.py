@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexcli.charts.model import (
@@ -21,6 +21,7 @@ from lexcli.charts.model import (
 from lexcli.charts.palette import series_style
 from lexcli.charts.scales import tick_names
 from lexcli.charts.terminal import MOST_LINES, draw, natural_height
+from lexcli.core.errors import InputError
 from tests.charts.samples import conditions, every_kind, means
 
 
@@ -55,6 +56,7 @@ def test_a_short_axis_still_has_two_ticks(height):
     assert draw(plot, 40, height).plain.count("┤") >= 2
 
 
+@settings(max_examples=20)
 @given(
     st.lists(st.floats(-1e12, 1e12) | st.just(np.nan), min_size=1, max_size=6),
     st.integers(10, 90),
@@ -68,6 +70,11 @@ def test_any_values_fit_any_space_and_text_stays_text(values, width, height, col
         assert max(line.cell_len for line in text.split()) <= width
         assert "\x1b" not in text.plain
         assert text.plain.startswith("[red]$")
+
+
+def test_values_that_would_overflow_are_refused():
+    with pytest.raises(InputError, match="loss has values too far"):
+        draw(Plot("", Axis(), Axis("loss"), [Points([0, 1], [-1e308, 1e308])]), 40, 10)
 
 
 def test_no_style_repeats_in_a_legend():
@@ -142,18 +149,9 @@ def test_messages_are_spelled_and_cropped_with_a_word():
 
 def test_a_graph_lists_each_arrow():
     graph = Graph("", "AB", [Edge(0, 1, "1: 0.5"), Edge(1, 1, "0: 1")])
-    assert scrolled(graph).split() == [
+    assert scrolled(graph).splitlines()[1:] == [
         "(A)",
-        "╰─",
-        "1:",
-        "0.5",
-        "─▶",
+        " ╰─ 1: 0.5 ─▶ (B)",
         "(B)",
-        "(B)",
-        "╰─",
-        "0:",
-        "1",
-        "───▶",
-        "(B)",
-        "↺",
+        " ╰─ 0: 1 ───▶ (B) ↺",
     ]

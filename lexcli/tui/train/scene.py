@@ -6,15 +6,15 @@ from functools import partial
 
 from lexcli.charts.model import Axis, Plot, Rules
 from lexcli.core.progress import Progress
+from lexcli.models.train.language_chart import language_chart, word_colours
 from lexcli.models.train.run import Snapshot, TrainRun, run_training
 from lexcli.models.train.settings import TrainSettings
-from lexcli.models.train.system import Training, check_playable
-from lexcli.models.train.view import language_chart, learning_curves, lexicon_chart, word_colours
+from lexcli.models.train.system import Training
+from lexcli.models.train.view import learning_curves, lexicon_chart
 from lexcli.tables.table import Table
 from lexcli.tui.common.scene import Scene, changes, options, run_files
 
 _SNAPSHOTS = 48
-_SNAPSHOT_EPISODES = 500
 
 
 class TrainReplay:
@@ -29,7 +29,6 @@ class TrainReplay:
         self._timed_steps, self.seconds = 0, 0.0
 
     def train(self, watch: Progress) -> None:
-        check_playable([self.settings.engine], self.settings.env)
         before = time.perf_counter()
 
         def progress(steps: float, total: float) -> None:
@@ -47,7 +46,7 @@ class TrainReplay:
             self.seed,
             progress,
             snapshots=_SNAPSHOTS,
-            snapshot_episodes=_SNAPSHOT_EPISODES,
+            brief=True,
             watch=self.snapshots.append,
         )
 
