@@ -66,7 +66,7 @@ def topsim(
     return pair_distances(said[rows], meant[rows], repeats.astype(np.int64)).correlation()
 
 
-def centred_ranks(values: Floats, weights: Floats) -> Floats:
+def centred_ranks(values: Floats, weights: NDArray[Any]) -> Floats:
     """The average ranks of values that are repeated `weights` times, less their mean."""
     _, levels = np.unique(values, return_inverse=True)
     masses = np.bincount(levels, weights)

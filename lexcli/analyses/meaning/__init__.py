@@ -1,0 +1,1 @@
+"""What messages mean, and whether a language is compositional."""

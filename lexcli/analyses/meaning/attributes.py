@@ -1,0 +1,155 @@
+"""From columns of values to attributes: categorical, one-hot or real."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexcli.analyses.meaning.settings import DEFAULT_BINS, LanguageSettings
+from lexcli.core.arrays import Floats, Integers
+from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.settings import spell
+from lexcli.core.wording import mention
+
+Columns = Mapping[str, NDArray[Any]]
+"""Each holds finite numbers, or text."""
+
+UNNAMED = "attribute_"
+
+
+@dataclass(frozen=True, eq=False)
+class Attributes:
+    names: Sequence[str]
+    value_names: Sequence[Sequence[str]]
+    values: Integers
+    """For each meaning and attribute, the number of its value or bin."""
+    meaning_type: str
+    bins: int | None = None
+    coordinates: Floats | None = None
+
+    @property
+    def points(self) -> NDArray[Any]:
+        """What topsim takes distances between."""
+        return self.values if self.coordinates is None else self.coordinates
+
+    def take(self, rows: Integers) -> Self:
+        coordinates = None if self.coordinates is None else self.coordinates[rows]
+        return replace(self, values=self.values[rows], coordinates=coordinates)
+
+
+def read_attributes(
+    name: str, columns: Columns, counts: Integers, settings: LanguageSettings
+) -> Attributes:
+    kind = settings.meaning_type or _evident_type(name, columns)
+    if kind == "one-hot":
+        columns = _decode_one_hot(name, columns)
+    binned = [key for key in columns if kind == "binned" and _is_fractional(columns[key])]
+    coordinates = None
+    if kind == "real":
+        if text := [key for key, column in columns.items() if column.dtype.kind == "U"]:
+            raise SettingError("meaning_type", f"cannot be real, as {text[0]} of {name} holds text")
+        binned, coordinates = list(columns), np.column_stack(list(columns.values())).astype(float)
+    elif kind == "binned" and not binned:
+        binned = [key for key, column in columns.items() if column.dtype.kind != "U"]
+    if not binned:
+        refuse_unused(f"is for real attributes, and {name} has none", bins=settings.bins)
+    bins = (settings.bins or DEFAULT_BINS) if binned else None
+    coded = [_code(columns[key], counts, bins if key in binned else None) for key in columns]
+    values = np.column_stack([numbers for _, numbers in coded])
+    return Attributes(list(columns), [names for names, _ in coded], values, kind, bins, coordinates)
+
+
+def _is_fractional(column: NDArray[Any]) -> bool:
+    return column.dtype.kind == "f" and bool((column % 1).any())
+
+
+def _evident_type(name: str, columns: Columns) -> str:
+    """Categorical or real, where the values leave no doubt."""
+    real = [key for key, column in columns.items() if _is_fractional(column)]
+    others = [k for k, column in columns.items() if k not in real and (column != column[0]).any()]
+    if real and others:
+        numeric = all(column.dtype.kind != "U" for column in columns.values())
+        raise InputError(
+            f"{name} mixes real attributes, such as {real[0]}, with others, such as {others[0]}. "
+            f"Cut the real ones into bins with {mention('meaning_type', 'binned')}"
+            + (
+                f", take all as coordinates with {mention('meaning_type', 'real')}"
+                if numeric
+                else ""
+            )
+            + f", or make every value a category with {mention('meaning_type', 'categorical')}"
+        )
+    if not real and (groups := [group for group in _one_hot_groups(columns) if len(group) > 1]):
+        raise InputError(
+            f"{name}: the meanings look one-hot, as each has a single 1 from {groups[0][0]} to "
+            f"{groups[0][-1]}. Decode them with {mention('meaning_type', 'one-hot')}, or take each "
+            f"0 or 1 as an attribute with {mention('meaning_type', 'categorical')}"
+        )
+    return "real" if real else "categorical"
+
+
+def _one_hot_groups(columns: Columns) -> list[list[str]]:
+    """The columns, in runs that hold a single 1 in every row, or else alone."""
+    keys = list(columns)
+    bits = {key: column == 1 for key, column in columns.items() if _is_binary(column)}
+    # Values that never occur blur the borders between runs, so prefer runs of one size.
+    for size in range(2, len(keys) + 1):
+        if len(bits) == len(keys) and len(keys) % size == 0:
+            runs = [keys[start : start + size] for start in range(0, len(keys), size)]
+            if all((np.sum([bits[key] for key in run], axis=0) == 1).all() for run in runs):
+                return runs
+
+    def run_from(start: int) -> list[str]:
+        covered = np.zeros(len(columns[keys[0]]), bool)
+        for stop, key in enumerate(keys[start:], start + 1):
+            if key not in bits or (covered & bits[key]).any():
+                break
+            covered |= bits[key]
+            if covered.all():
+                return keys[start:stop]
+        return [keys[start]]
+
+    runs = []
+    while (start := sum(map(len, runs))) < len(keys):
+        runs.append(run_from(start))
+    return runs
+
+
+def _is_binary(column: NDArray[Any]) -> bool:
+    return column.dtype.kind != "U" and bool(((column == 0) | (column == 1)).all())
+
+
+def _decode_one_hot(name: str, columns: Columns) -> Columns:
+    """A value is its column's name or, where columns have none, its place in the run."""
+    groups = _one_hot_groups(columns)
+    if len(groups) == len(columns):
+        raise SettingError(
+            "meaning_type", f"{name} is not one-hot: no run of columns has a single 1 in every row"
+        )
+    decoded: dict[str, NDArray[Any]] = {}
+    for place, group in enumerate(groups, 1):
+        hot = np.argmax([columns[key] for key in group], axis=0)
+        if group[0].startswith(UNNAMED):
+            decoded[f"{UNNAMED}{place}"] = hot if len(group) > 1 else columns[group[0]]
+        elif len(group) > 1:
+            decoded[f"{group[0]}…{group[-1]}"] = np.array(group)[hot]
+        else:
+            decoded[group[0]] = columns[group[0]]
+    return decoded
+
+
+def _code(column: NDArray[Any], counts: Integers, bins: int | None) -> tuple[list[str], Integers]:
+    """The names of the values or of their quantile bins, and each row's number among them."""
+    distinct, numbers = np.unique(column, return_inverse=True)
+    if bins is None or len(distinct) <= bins:
+        return [spell(value) for value in distinct.tolist()], numbers
+    masses = np.bincount(numbers, counts)
+    middles = (np.cumsum(masses) - masses / 2) / masses.sum()
+    _, firsts, bin_of = np.unique(
+        (middles * bins).astype(int), return_index=True, return_inverse=True
+    )
+    lasts = np.append(firsts[1:], len(distinct)) - 1
+    spans = zip(distinct[firsts], distinct[lasts], strict=True)
+    return [f"{low:.4g} to {high:.4g}" for low, high in spans], bin_of[numbers]

@@ -1,0 +1,85 @@
+"""The information between whole messages and meanings, and its level by chance."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lexcli.analyses.meaning.language import Language
+from lexcli.core.arrays import Bits, Integers
+from lexcli.core.generator import below
+from lexcli.core.kernels import kernel
+from lexcli.measures.distinct import number_rows
+from lexcli.measures.entropy import entropy
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    """All in bits, as counted."""
+
+    language: Language
+
+    @cached_property
+    def message_entropy(self) -> float:
+        return entropy(np.bincount(self.language.message_numbers, self.language.counts))
+
+    @cached_property
+    def meaning_entropy(self) -> float:
+        return entropy(self._meaning_counts)
+
+    @cached_property
+    def information(self) -> float:
+        language = self.language
+        pairs, _ = number_rows(np.column_stack([language.categories, language.message_numbers]))
+        return self._less(entropy(np.bincount(pairs, language.counts)))
+
+    @cached_property
+    def never_repeats(self) -> bool:
+        """Whether all the meanings differ, or all the messages, so that no shuffle matters."""
+        language = self.language
+        return language.size in (len(self._meaning_counts), language.message_numbers.max() + 1)
+
+    def shuffled_information(self, random: np.random.Generator) -> float:
+        """With the messages of single rows dealt at random."""
+        if self.never_repeats:
+            return self.information
+        size = self.language.size
+        generator = random.integers(2**63, size=1, dtype=np.uint64)
+        logs = _deal(self._messages.copy(), self._meaning_counts, generator)
+        return self._less(math.log2(size) - logs / size)
+
+    def _less(self, joint_entropy: float) -> float:
+        entropies = self.message_entropy, self.meaning_entropy
+        # Rounding must not leave an ambiguity of 1e-16 in a code that has none.
+        gap = joint_entropy - max(entropies)
+        return max(0.0, min(entropies) - (gap if gap > 1e-12 else 0))
+
+    @cached_property
+    def _meaning_counts(self) -> Integers:
+        return np.bincount(self.language.categories, self.language.counts).astype(np.int64)
+
+    @cached_property
+    def _messages(self) -> Any:
+        return np.repeat(self.language.message_numbers.astype(np.int32), self.language.counts)
+
+
+@kernel
+def _deal(messages: Any, meaning_counts: Integers, generator: Bits) -> float:
+    """Σ n log₂ n over the cells of the table, once the messages are shuffled among the meanings."""
+    top = 0
+    for place in range(len(messages)):
+        drawn = place + below(generator, len(messages) - place)
+        messages[place], messages[drawn] = messages[drawn], messages[place]
+        top = max(top, messages[place])
+    cells, logs, start = np.zeros(top + 1, np.int64), 0.0, 0
+    for count in meaning_counts:
+        for message in messages[start : start + count]:
+            cells[message] += 1
+        for message in messages[start : start + count]:
+            if cells[message] > 1:
+                logs += cells[message] * math.log2(cells[message])
+            cells[message] = 0
+        start += count
+    return logs

@@ -1,0 +1,124 @@
+"""A language's topsim: over every pair of rows, or past a size over a sample of pairs."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lexcli.analyses.meaning.language import Deal, Language
+from lexcli.analyses.meaning.settings import EXACT_LISTED_ROWS, EXACT_ROWS
+from lexcli.core.arrays import Floats, Integers
+from lexcli.core.errors import SettingError
+from lexcli.core.progress import Progress, unwatched
+from lexcli.core.workers import map_threads
+from lexcli.measures.edit_distance import scaled_distances
+from lexcli.measures.topsim import Distances, is_countable, pair_codes, pair_distances
+
+SAMPLES = 10
+MOST_LISTED_ROWS = 10_000
+_STUDENT = 2.262  # The 97.5th percentile, with SAMPLES − 1 degrees of freedom.
+_LEAST_BLOCK = 64
+_PROFILE_POINTS = 16
+# The pairs in one sample and in one shuffle, by whether pairs can be counted or must be listed.
+_SAMPLED_PAIRS = {True: 2**24, False: 2**20}
+_SHUFFLED_PAIRS = {True: 2**20, False: 2**18}
+
+
+@dataclass(frozen=True, eq=False)
+class Topography:
+    topsim: float | None
+    interval: tuple[float, float] | None
+    """Where pairs were sampled."""
+    profile: Floats
+    """Rows of a distance between meanings, and the mean and s.d. of that between messages."""
+
+
+def measure_topography(
+    language: Language, exact_rows: int | None, seed: int, jobs: int, progress: Progress
+) -> Topography:
+    countable, distinct = _is_countable(language), len(language.counts)
+    if distinct <= (exact_rows or (EXACT_ROWS if countable else EXACT_LISTED_ROWS)):
+        if not countable and distinct > MOST_LISTED_ROWS:
+            raise SettingError(
+                "exact_rows",
+                f"can be at most {MOST_LISTED_ROWS:,} for real meanings or very long messages, "
+                "as their pairs must all be kept in memory",
+            )
+        distances = _all_pairs(language, Deal.actual(language), jobs, progress)
+        return Topography(distances.correlation(), None, _profile(distances))
+
+    def sample(number: int, _: Progress) -> tuple[float | None, Floats]:
+        random = np.random.default_rng([seed, number])
+        distances = _sampled_pairs(language, *_draw(language, _SAMPLED_PAIRS[countable], random))
+        return distances.correlation(), _profile(distances)
+
+    values, profiles = zip(*map_threads(sample, range(SAMPLES), jobs, progress), strict=True)
+    if None in values:
+        return Topography(None, None, profiles[0])
+    mean, margin = float(np.mean(values)), _STUDENT * float(np.std(values, ddof=1)) / SAMPLES**0.5
+    return Topography(mean, (max(-1.0, mean - margin), min(1.0, mean + margin)), profiles[0])
+
+
+def topsim_of_deals(language: Language, seed: int) -> Callable[[Deal], float | None]:
+    """topsim for the test against chance. A large language takes one sample of pairs for all deals.
+
+    The test stays exact, as the language and its shuffles are treated alike.
+    """
+    countable = _is_countable(language)
+    if countable and math.comb(len(language.counts), 2) <= _SHUFFLED_PAIRS[True]:
+        return lambda deal: _all_pairs(language, deal).correlation()
+    places, block = _draw(language, _SHUFFLED_PAIRS[countable], np.random.default_rng(seed))
+    if countable:
+        return lambda deal: _sampled_pairs(language, places, block, deal).correlation()
+    # Every deal has the same meanings at these places, so their distances are ranked only once.
+    ranked = _sampled_pairs(language, places, block)
+    return lambda deal: replace(
+        ranked, codes=pair_codes(language.messages[deal.rows_at(places)], block)
+    ).correlation()
+
+
+def _is_countable(language: Language) -> bool:
+    return is_countable(language.messages, language.attributes.points)
+
+
+def _all_pairs(
+    language: Language, deal: Deal, jobs: int = 1, progress: Progress = unwatched
+) -> Distances:
+    points = language.attributes.points[deal.meaning_numbers]
+    return pair_distances(language.messages, points, deal.counts, None, jobs, progress)
+
+
+def _draw(language: Language, pairs: int, random: np.random.Generator) -> tuple[Integers, int]:
+    """Random places among the rows, and a size of block with about so many pairs within blocks.
+
+    Many rows with few partners each tell more than few rows with many.
+    """
+    block = min(language.size, max(_LEAST_BLOCK, 2 * pairs // language.size + 1))
+    count = min(language.size, 2 * pairs // max(1, block - 1)) // block * block
+    return random.choice(language.size, count, replace=False), block
+
+
+def _sampled_pairs(
+    language: Language, places: Integers, block: int, deal: Deal | None = None
+) -> Distances:
+    deal = deal or Deal.actual(language)
+    rows = deal.rows_at(places)
+    points = language.attributes.points[deal.meaning_numbers[rows]]
+    return pair_distances(language.messages[rows], points, np.ones(len(rows), np.int64), block)
+
+
+def _profile(distances: Distances) -> Floats:
+    """Whole distances between meanings stand alone, and others are grouped by their quantiles."""
+    apart, weights = distances.meanings, distances.weights
+    if (apart % 1).any() or apart.max() > 4 * _PROFILE_POINTS:
+        groups = ((distances.meaning_ranks / weights.sum() + 0.5) * _PROFILE_POINTS).astype(int)
+    else:
+        groups = apart.astype(int)
+    scaled = scaled_distances(distances.codes, distances.width)
+    masses = np.bincount(groups, weights)
+    x, mean, square = (
+        np.bincount(groups, weights * values)[masses > 0] / masses[masses > 0]
+        for values in (apart, scaled, scaled**2)
+    )
+    return np.array([x, mean, np.sqrt(np.maximum(square - mean**2, 0))])

@@ -1,0 +1,58 @@
+"""Say in plain words what stands above chance."""
+
+from lexcli.analyses.meaning.analysis import LEVEL, STRUCTURE, Analysis
+from lexcli.core.wording import mention
+
+_CLAIMS = {
+    "topsim": "like meanings have like messages",
+    "posdis": "positions tend to tell of one attribute each",
+    "bosdis": "symbols tend to tell of one attribute each, wherever they stand",
+}
+
+
+def verdict(analysis: Analysis, shuffles: int) -> list[str]:
+    sentences = [*_structure(analysis, shuffles), _information(analysis)]
+    if analysis.undefined:
+        sentences.append(f"There is no value for {analysis.undefined}.")
+    attributes = analysis.language.attributes
+    if attributes.coordinates is not None:
+        sentences.append(
+            "The meanings are real: topsim takes Euclidean distances, and the other measures "
+            f"{attributes.bins} quantile bins of each attribute."
+        )
+    if interval := analysis.topography.interval:
+        low, high = interval
+        sentences.append(f"topsim is from a sample of pairs: 95% interval {low:.4f} to {high:.4f}.")
+    return sentences
+
+
+def _structure(analysis: Analysis, shuffles: int) -> list[str]:
+    above, scores = analysis.above_chance, analysis.scores
+    if above is None:
+        return [] if shuffles else ["With no shuffles, nothing was tested against chance."]
+    tested = [name for name in STRUCTURE if scores[name].p_value is not None]
+    if len(tested) / (shuffles + 1) > LEVEL:
+        return [f"There are too few shuffles to show anything: use {mention('shuffles', 199)}."]
+
+    def figures(name: str) -> str:
+        return f"{name} {scores[name].value:.2f} against {scores[name].chance or 0:z.2f}"
+
+    if not above:
+        return [
+            "No sign of compositionality stands above chance at the 5% level "
+            f"({', '.join(map(figures, tested))})."
+        ]
+    claims = "; ".join(f"{_CLAIMS[name]} ({figures(name)})" for name in above)
+    rest = " and ".join(figures(name) for name in tested if name not in above)
+    return [f"Above chance: {claims}.", *([f"Within chance: {rest}."] if rest else [])]
+
+
+def _information(analysis: Analysis) -> str:
+    score, whole = analysis.scores["information"], analysis.channel.meaning_entropy
+    told = f"A message tells {score.value:.2f} of a meaning's {whole:.2f} bits"
+    if score.p_value is None:
+        return f"{told}."
+    if analysis.channel.never_repeats:
+        return f"{told}, but so would any pairing, as the meanings or the messages never repeat."
+    standing = "above" if score.p_value <= LEVEL else "not clear of"
+    return f"{told}, {standing} the {score.chance:.2f} that chance gives."

@@ -1,0 +1,186 @@
+import csv
+import json
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+
+import lexcli
+
+MEANINGS = [[a, b] for a in range(3) for b in range(4)]
+MESSAGES = [[1 + a] * (1 + b % 2) + [5 + b // 2] for a, b in MEANINGS]
+MEASURES = ("topsim", "posdis", "bosdis", "information", "rows", "mean_length")
+
+
+def values(*sources, **settings):
+    row = lexcli.meaning(*sources, shuffles=0, **settings).rows[0]
+    return pytest.approx([row[name] for name in MEASURES])
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return values(messages=MESSAGES, meanings=MEANINGS).expected
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(rows, name="l.csv", **dialect):
+        with (tmp_path / name).open("w", newline="") as file:
+            if name.endswith(".jsonl"):
+                file.writelines(json.dumps(row) + "\n" for row in rows)
+            else:
+                writer = csv.DictWriter(file, rows[0], **dialect)
+                writer.writeheader()
+                writer.writerows(rows)
+        return tmp_path / name
+
+    return save
+
+
+def table(spell=lambda message: " ".join(map(str, message)), **more):
+    return [
+        {"message": spell(message), "colour": "rgb"[a], "shape": b, **more}
+        for message, (a, b) in zip(MESSAGES, MEANINGS, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda m: " ".join(map(str, m)),
+        lambda m: ",".join(map(str, m)),
+        str,
+        lambda m: str(tuple(m)),
+        lambda m: str(np.array(m)),
+        lambda m: str(np.array(m, float)),
+        lambda m: f"tensor({m}, device='cuda:0')",
+        lambda m: str([f"w {symbol}" for symbol in m]),
+    ],
+)
+def test_a_cell_holds_a_message_as_people_print_it(spell, save, expected):
+    assert values(save(table(spell))) == expected
+
+
+@pytest.mark.parametrize("name", ["l.jsonl", "l.csv"])
+@pytest.mark.parametrize("form", [list, lambda m: {"a": m[0], "b": f"v{m[1]}"}])
+def test_a_meaning_is_an_array_or_an_object(name, form, save, expected):
+    rows = [{"meaning": form(a), "message": b} for a, b in zip(MEANINGS, MESSAGES, strict=True)]
+    assert values(save(rows, name)) == expected
+
+
+def test_python_objects_give_the_same(expected):
+    frame = pandas.DataFrame(table(list))
+    assert values(frame) == expected
+    assert values(frame.rename(columns={"message": "said"}), message_column="said") == expected
+    assert values(messages=frame["message"], meanings=frame[["colour", "shape"]]) == expected
+    junk = np.array([[*message, 0, 7, 0][:5] for message in MESSAGES], np.int32)
+    assert values(messages=junk, meanings=np.float32(MEANINGS), end_token=0) == expected
+    padded = [[*message, 9, 9][:4] for message in MESSAGES]
+    assert values(messages=padded, meanings=MEANINGS, padding=9) == expected
+
+
+def test_attributes_can_be_chosen():
+    wide = [[*meaning, row] for row, meaning in enumerate(MEANINGS)]
+    chosen = values(messages=MESSAGES, meanings=wide, attributes=["attribute_1", "attribute_2"])
+    assert chosen == values(messages=MESSAGES, meanings=MEANINGS).expected
+
+
+def test_counts_repeat_rows(save):
+    rows = [row | {"n": place % 3} for place, row in enumerate(table())]
+    repeated = [row for place, row in enumerate(table()) for _ in range(place % 3)]
+    assert values(save(rows), count_column="n") == values(repeated).expected
+
+
+def test_real_values_may_have_decimal_commas(save):
+    rows = [{"message": row["message"], "x": row["shape"] + 0.5} for row in table()]
+    commas = [row | {"x": str(row["x"]).replace(".", ",")} for row in rows]
+    assert values(save(commas, delimiter=";")) == values(rows).expected
+
+
+def test_one_hot_values_keep_their_numbers_though_some_never_occur():
+    hot = np.eye(5)[np.array(MEANINGS)].reshape(12, -1)
+    decoded, plain = (
+        lexcli.meaning(messages=MESSAGES, meanings=given, meaning_type=kind, shuffles=0).dictionary
+        for given, kind in ((hot, "one-hot"), (MEANINGS, None))
+    )
+    assert decoded == plain
+
+
+ONE_HOT = [
+    {"meaning": [*np.eye(3)[a], *np.eye(4)[b]], "message": message}
+    for message, (a, b) in zip(MESSAGES, MEANINGS, strict=True)
+]
+
+
+@pytest.mark.parametrize(
+    ("rows", "name", "advice"),
+    [
+        (ONE_HOT, "l.jsonl", "--meaning-type one-hot"),
+        ([row | {"id": n} for n, row in enumerate(table())], "l.csv", "--attributes colour,shape"),
+        (table(count=1), "l.csv", "--count-column count"),
+        (table(count=7), "l.csv", "--count-column none"),
+        (table(lambda m: "".join(map(str, m))), "l.csv", "--symbols letters"),
+        ([r | {"shape": r["shape"] / 8} for r in table()], "l.csv", "--meaning-type binned"),
+        (table(lambda m: [*m, 0, 0, 0][:5]), "l.jsonl", "--end-token 0"),
+    ],
+)
+def test_a_doubtful_file_is_refused_with_advice_that_works(rows, name, advice, save, cli, expected):
+    path = save(rows, name)
+    refused = cli("meaning", path)
+    assert refused.exit_code == 2 and advice in refused.stderr
+    followed = cli("meaning", path, "--shuffles", 0, "--format", "json", *shlex.split(advice))
+    row = json.loads(followed.stdout)["rows"][0]
+    assert [row[name] for name in MEASURES] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        ({"meaning": [1]}, "line 3: the meaning must have 2 values"),
+        ({"meaning": None}, "line 3: the meaning must have 2 values"),
+        ({"meaning": [1, None]}, "line 3: attribute_2 has no value"),
+        ({"meaning": [1, float("nan")]}, "line 3: attribute_2 has no finite value"),
+        ({"meaning": [1, [2]]}, "line 3: attribute_2 must be one number or text"),
+        ({"message": None}, "line 3: there is no message"),
+        ({"message": [[0.2, 0.8]]}, "message 3: a token must be"),
+        ({"message": [1] * 1001}, "line 3: a message of 1,001 symbols"),
+    ],
+)
+def test_a_bad_row_is_named(change, problem, save):
+    rows = [{"meaning": a, "message": b} for a, b in zip(MEANINGS, MESSAGES, strict=True)]
+    rows[2] |= change
+    with pytest.raises(lexcli.InputError, match=re.escape(problem)):
+        lexcli.meaning(save(rows, "l.jsonl"))
+
+
+@pytest.mark.parametrize(
+    ("settings", "problem"),
+    [
+        ({"meanings": MEANINGS[1:]}, "12 messages and 11 meanings"),
+        ({"meanings": None}, "both messages and meanings"),
+        ({"bins": 3}, "bins: is for real attributes"),
+        ({"symbols": "letters"}, "symbols: is for messages that are text"),
+        ({"message_column": "m"}, "message_column: is for tables"),
+        ({"encoding": "latin-1"}, "encoding: is for reading files"),
+        ({"attributes": "size"}, "no attribute 'size'"),
+        ({"meaning_type": "one-hot"}, "is not one-hot"),
+    ],
+)
+def test_what_cannot_be_honoured_is_refused(settings, problem):
+    with pytest.raises(lexcli.InputError, match=problem):
+        lexcli.meaning(**{"messages": MESSAGES, "meanings": MEANINGS} | settings)
+
+
+def test_several_languages_are_labelled_drawn_and_protected(save, cli):
+    first, second = save(table()), save(table(list), "l.jsonl")
+    options = ["--label", "one", "--label", "two", "--shuffles", 19]
+    shown = cli("meaning", first, second, *options, "--format", "table", "--figure", "f.svg")
+    assert "one: " in shown.stdout and "two" in Path("f.svg").read_text()
+    rows = csv.DictReader(
+        cli("meaning", first, second, *options, "--dictionary").stdout.split("\n")
+    )
+    assert {row["corpus"] for row in rows} == {"one", "two"}
+    assert "is an input" in cli("meaning", first, "-o", first, "--overwrite").stderr
