@@ -1,0 +1,1 @@
+"""How far structure reaches: information against distance, and ε-machines."""

@@ -1,0 +1,67 @@
+"""Say in plain words how far structure reaches, and what the data cannot show."""
+
+from lexcli.analyses.memory.analysis import Analysis
+from lexcli.analyses.memory.fits import outlasts_chain
+from lexcli.core.wording import mention
+
+_NOTICEABLE_BITS = 0.005
+
+
+def verdict(analysis: Analysis) -> list[str]:
+    return [*_reach(analysis), *_shape(analysis), *_prediction(analysis), *_machine(analysis)]
+
+
+def _reach(analysis: Analysis) -> list[str]:
+    decay, stream = analysis.decay(), analysis.stream
+    if not decay.reach:
+        return ["No distance stands clear of the floor: the symbols might as well be shuffled."]
+    chain = "well past" if outlasts_chain(decay) else "and at the far end is not well above"
+    sentences = [
+        f"Information stands clear of the floor up to a distance of {decay.reach:,}, {chain} "
+        "what a chain of pairs would give."
+    ]
+    if stream.sentence_length and not stream.within and decay.reach > stream.sentence_length:
+        sentences.append(
+            f"Every message has {stream.sentence_length} symbol(s), so whatever is typical of a "
+            "position recurs with that period, with no syntax at all. To look inside messages, "
+            f"use {mention('within', True)}."
+        )
+    elif decay.reach == decay.distances[-1] == analysis.settings.max_distance:
+        sentences.append(f"It may reach further: raise {mention('max_distance')}.")
+    return sentences
+
+
+def _shape(analysis: Analysis) -> list[str]:
+    shape = analysis.shape
+    if shape.decay == "power" and shape.power:
+        return [
+            f"Over this range it falls more like a power (exponent {shape.power.slope:.2f}) than "
+            "an exponential. Hierarchy can give that, but so can a drift of topic or style."
+        ]
+    if shape.decay == "exponential" and shape.exponential:
+        return [
+            f"It falls more like an exponential (by e every {1 / shape.exponential.slope:.3g} "
+            "symbols) than a power, as a Markov chain's does."
+        ]
+    return [f"Its shape is undecided: {shape.reason}."] if shape.reason else []
+
+
+def _prediction(analysis: Analysis) -> list[str]:
+    if not (bits := analysis.prediction().bits):
+        return ["There is too little text to hold any out, so the entropy rate has no bound."]
+    enough = next(k for k, each in enumerate(bits) if each <= min(bits) + _NOTICEABLE_BITS)
+    gain = (
+        f"a history of {enough} brings it down from {bits[0]:.3f}" if enough else "no history helps"
+    )
+    return [f"The entropy rate is at most about {min(bits):.3f} bits a symbol: {gain}."]
+
+
+def _machine(analysis: Analysis) -> list[str]:
+    if not (machine := analysis.machine):
+        return []
+    count = len(machine.names)
+    return [
+        f"The ε-machine has {count:,} state{'s' if count > 1 else ''}, from histories of up to "
+        f"{machine.history}. It takes {machine.held_out_bits:.3f} bits a symbol on held-out text, "
+        f"and the pair grammar {analysis.prediction().pair_bits:.3f}."
+    ]
