@@ -1,0 +1,1 @@
+"""`predict`: FiLex, calibrated on runs, as a predictor of their entropy."""
