@@ -3,7 +3,7 @@
 Settings are arrays with a row for each run and a column for each of the four roles.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -15,17 +15,20 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.studies.predict.mapping import PRIOR, Belief
 from lexcli.studies.predict.process import Process
 from lexcli.studies.predict.regression import Posterior, Prior
+from lexcli.studies.predict.settings import SIZE
 
 FEWEST_RUNS = 3
 REACH = 2.05
 """S.d.s to each end of a 95% interval: over 1.96, since runs have heavier tails than a normal."""
 
 _AMPLITUDES = (0.05, 0.15, 0.4, 1.0)  # Of the Gaussian process, in bits.
-_FILEX_PROBABILITY = 0.7
 _UNSEEN_SLOPE = 0.45  # The s.d. of the slope on a setting that never varies, in bits per e-fold.
 _MAPPING = slice(1, 1 + len(PRIOR))  # Among the features.
 _MOST_PASSES, _MOST_RUNS_IN_A_PASS = 15, 500
 _ROWS_AT_ONCE = 2000
+
+Normal = tuple[float, float]
+"""A mean and an s.d."""
 
 
 class Estimate(NamedTuple):
@@ -44,8 +47,10 @@ class Calibration:
     process: Process
 
     @classmethod
-    def of(cls, settings: Floats, entropies: Floats, origin: Floats, bounded: bool) -> "Calibration":
-        """Expand FiLex about a belief, fit, and take that fit as the next belief, until it rests."""
+    def of(
+        cls, settings: Floats, entropies: Floats, origin: Floats, bounded: bool
+    ) -> "Calibration":
+        """Expand FiLex about a belief, fit, and take the fit as the next belief, until it rests."""
         # In one order, so that the same runs give the same numbers however they are listed.
         order = np.lexsort([entropies, *settings.T])
         few = order[:: -(-len(order) // _MOST_RUNS_IN_A_PASS)]
@@ -54,7 +59,7 @@ class Calibration:
         for _ in range(_MOST_PASSES):
             mean, covariance = trial._fit(trial._priors_with_filex()).moments
             step = mean[_MAPPING] - trial.belief.mean
-            root = np.linalg.cholesky(covariance[_MAPPING, _MAPPING])
+            root = np.asarray(np.linalg.cholesky(covariance[_MAPPING, _MAPPING]), float)
             # Whole steps can swing to and fro without end.
             trial = replace(trial, belief=Belief(origin, trial.belief.mean + 0.7 * step, root))
             if np.linalg.norm(np.linalg.solve(root, step)) < 0.2:
@@ -89,8 +94,15 @@ class Calibration:
             variance = ((features @ covariance) * features).sum(1) + noise
             reach = REACH * np.sqrt(variance + self._process_variance * left_out.clip(0))
             # Bound the centre first, or far from the runs an interval could close up on a bound.
-            found[:, rows] = self.bound(features @ mean, settings[rows]) + np.outer([0, -1, 1], reach)
+            found[:, rows] = self.bound(features @ mean, settings[rows]) + np.outer(
+                [0, -1, 1], reach
+            )
         return Estimate(*self.bound(found, settings))
+
+    @property
+    def fitted(self) -> Floats:
+        """The mean entropy at each run's settings."""
+        return self.bound(self._run_features @ self.posterior.moments[0], self.settings)
 
     def covariance(self, settings: Floats) -> Floats:
         """Of the mean entropies at these settings."""
@@ -108,7 +120,7 @@ class Calibration:
         return self.bound(np.concatenate(found), self.settings)
 
     def bound(self, entropies: Floats, settings: Floats) -> Floats:
-        return entropies.clip(0, np.log2(settings[:, 2]) if self.bounded else None)
+        return entropies.clip(0, np.log2(settings[:, SIZE]) if self.bounded else None)
 
     def outside(self, settings: Floats) -> Booleans:
         """Whether any setting lies beyond those of the runs."""
@@ -139,37 +151,34 @@ class Calibration:
         return np.column_stack([*self.belief.expand(settings), *correction])
 
     def _priors_with_filex(self) -> list[Prior]:
-        probability = _FILEX_PROBABILITY / len(_AMPLITUDES)
-        return [
-            self._prior(probability, 1, (0, 0.3), amplitude / 4, amplitude)
-            for amplitude in _AMPLITUDES
-        ]
+        return [self._prior(2, 1, (0, 0.3), [(0, a / 4)] * 4, a) for a in _AMPLITUDES]
 
     def _priors_without_filex(self) -> list[Prior]:
-        probability = (1 - _FILEX_PROBABILITY) / (2 * len(_AMPLITUDES))
-        return [
-            self._prior(probability, 0, (3, 2), slope, amplitude)
-            for amplitude in _AMPLITUDES
-            for slope in (0.1, 0.35)
-        ]
+        """Together as likely as those with it. Entropy is nearly flat, or it rises with size."""
+        flat = [(0, 0.1), (0, 0.1), (0, 0.15), (0, 0.1)]
+        rising = [(0, 0.2), (0, 0.2), (0.9, 0.4), (0, 0.2)]
+        return [self._prior(1, 0, (3, 2), s, a) for s in (flat, rising) for a in _AMPLITUDES]
 
     def _prior(
-        self,
-        probability: float,
-        filex: float,
-        constant: tuple[float, float],
-        slope: float,
-        amplitude: float,
+        self, odds: int, filex: int, constant: Normal, slopes: Sequence[Normal], amplitude: float
     ) -> Prior:
-        """The mean and s.d. of each feature's coefficient. `filex` switches FiLex on or off."""
-        moments = [
+        """For each feature's coefficient. `filex` is 1 or 0, and switches FiLex on or off."""
+        normals = [
             (filex, 0),
             *[(0, filex)] * (2 * len(PRIOR)),
             constant,
-            *[(0, slope if varies else _UNSEEN_SLOPE) for varies in self.varies],
+            *[
+                (mean, sd if varies else _UNSEEN_SLOPE)
+                for (mean, sd), varies in zip(slopes, self.varies, strict=True)
+            ],
             *[(0, amplitude)] * len(self.process.knots),
         ]
-        return Prior(probability, *np.transpose(moments))
+        return Prior(odds, *np.transpose(normals))
+
+
+def along(point: Floats, role: int, values: Floats) -> Floats:
+    """The settings of a point, with one role taking each of `values`."""
+    return np.where(np.arange(len(point)) == role, values[:, None], point)
 
 
 def _stretches(count: int) -> Iterator[slice]:

@@ -20,7 +20,7 @@ _MARGIN = 2
 def _spline() -> Floats:
     with np.load(TABLE) as stored:
         bits = stored["millibits"] / 1000
-    # The spline is flat at its ends. A margin that carries the slope on keeps that out of the table.
+    # The spline is flat at its ends. A margin that carries the slope on keeps that outside.
     padded = np.pad(bits, _MARGIN, "reflect", reflect_type="odd")
     coefficients: Floats = ndimage.spline_filter(padded)
     return coefficients

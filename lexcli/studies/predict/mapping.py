@@ -13,6 +13,7 @@ import numpy as np
 
 from lexcli.core.arrays import Floats
 from lexcli.studies.predict.expectation import expected_entropy
+from lexcli.studies.predict.settings import SIZE
 
 PRIOR = {
     "alpha_scale": (-0.3, 1.5),
@@ -24,7 +25,7 @@ PRIOR = {
     "floor": (1.3, 0.9),
     "gain": (0.9, 0.12),
 }
-"""The mean and s.d. of ln a, p, ln b, q, ln c, r, h and k, with settings in the units of `origin`."""
+"""The mean and s.d. of ln a, p, ln b, q, ln c, r, h and k, with settings divided by `origin`."""
 
 _MEANS, _SDS = np.transpose(list(PRIOR.values()))
 _REACH = np.sqrt(3)  # In s.d.s; the three-point Gauss-Hermite rule.
@@ -67,7 +68,7 @@ class Belief:
     def _entropies(self, mappings: Floats, settings: Floats) -> Floats:
         a, p, b, q, c, r, floor, gain = (_MEANS + _SDS * mappings).T[:, :, None]
         rate, buffer, _, steps = np.log(settings / self.origin).T
-        size = settings[:, 2].clip(2)  # One word has no evenness; its entropy is bounded later.
+        size = settings[:, SIZE].clip(2)  # One word has no evenness; its entropy is bounded later.
         logarithms = np.array([a - p * rate, b + q * buffer, c + steps - r * buffer])
         alpha, beta, iterations = np.exp(logarithms.clip(-50, 50))
         evenness = expected_entropy(alpha, 1 + beta, size, 1 + iterations) / np.log2(size)

@@ -39,7 +39,7 @@ class Process:
             chosen.append(knot := int(left.argmax()))
             column = _covariance(places, places[[knot]])[:, 0] - factor @ factor[knot]
             factor = np.column_stack([factor, column / np.sqrt(left[knot])])
-        return cls(places[chosen], np.linalg.inv(factor[chosen]).T)
+        return cls(places[chosen], np.asarray(np.linalg.inv(factor[chosen]).T, float))
 
     def features(self, settings: Floats) -> Floats:
         return _covariance(np.log(settings), self.knots) @ self.whitening

@@ -18,7 +18,8 @@ _NOISE_LOG_PRIOR = -((np.log(NOISE) + 1) ** 2) / 2  # Log-normal: 0.37 bits, tim
 class Prior(NamedTuple):
     """Independent normal coefficients. An s.d. of 0 fixes one at its mean."""
 
-    probability: float
+    odds: float
+    """Against the other priors."""
     means: Floats
     sds: Floats
 
@@ -44,7 +45,7 @@ def _fit(prior: Prior, gram: Floats, count: int) -> _Fit:
     means = pull * variances / noise
     misfit = (products @ to_residual - means @ pull) / NOISE**2
     log_likelihood = (np.log(variances).sum(1) - misfit) / 2 - count * np.log(NOISE)
-    log_evidence = log_likelihood + _NOISE_LOG_PRIOR + np.log(prior.probability)
+    log_evidence = log_likelihood + _NOISE_LOG_PRIOR + np.log(prior.odds)
     return _Fit(prior, axes, means, variances, log_evidence)
 
 
