@@ -53,7 +53,8 @@ def test_a_shown_command_runs(command, cli, tmp_path):
 )
 def test_an_example_runs(script, tmp_path):
     program = sys.executable if script.suffix == ".py" else "bash"
-    assert subprocess.check_output([program, script], cwd=tmp_path, env=ON_PATH)
+    quick = ["--quick"] if "--quick" in script.read_text() else []
+    assert subprocess.check_output([program, script, *quick], cwd=tmp_path, env=ON_PATH)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,10 @@ Given = Mapping[str, str | None]
 """Settings as typed. `Annotated[Given, SomeSettings]` makes options that can be swept."""
 
 
+class Panel(str):
+    """In `Annotated[Given, SomeSettings, Panel("…")]`, the heading of those options in the help."""
+
+
 def option(parameter: Parameter, panel: str = "Settings", sweeps: bool = False) -> Any:
     """The annotation for a declared setting. The option gives its text, or None."""
     choices = parameter.choices if isinstance(parameter, Choice) else ()
@@ -91,6 +95,7 @@ def _group(annotation: Any) -> tuple[Callable[[Any], Any], dict[str, tuple[Any, 
     if issubclass(kind, Settings):
         panels = {"Corpus": "Corpus", "Table": "Tables"}
         panel = next((p for n, p in panels.items() if kind.__name__.startswith(n)), "Settings")
+        panel = next((each for each in left_out if isinstance(each, Panel)), panel)
         options = {
             name: (option(parameter, panel, sweeps), None)
             for name, parameter in parameters(kind).items()

@@ -11,6 +11,7 @@ from lexcli.core.arrays import Floats
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Keyword, Number, Parameter, Value
 
+_TEXT = (str, np.str_)  # Not their subclasses, which are values that are already parsed.
 MOST_POINTS = 10**6
 _POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(309)])
 
@@ -46,7 +47,7 @@ def parse_values(parameter: Parameter, given: object) -> list[Value]:
     values = [
         value
         for item in (given if several else [given])  # type: ignore[attr-defined]
-        for value in (_parse(parameter, item) if isinstance(item, str) else [parameter.check(item)])
+        for value in (_parse(parameter, item) if type(item) in _TEXT else [parameter.check(item)])
     ]
     if not 1 <= len(values) <= MOST_POINTS:
         raise SettingError(

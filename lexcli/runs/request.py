@@ -16,6 +16,7 @@ from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
     from lexcli.tables.reading import TableSource
+    from lexcli.tables.sheet import Sheet
 
 MOST_TABULATED = 100_000
 _REMARKS = ("word", "probability", "outside", "solved")  # Of lexicons and of predictions.
@@ -51,10 +52,15 @@ class Request:
         if at is None and self.settings.keys().isdisjoint(self.system.table_settings):
             tables = " or ".join(map(mention, ("at", *self.system.table_settings)))
             refuse_unused(f"is for the table of {tables}", **self.reading.columns())
-        declared = {**self.system.parameters, "seed": SEED}
-        results = [*self.system.measures, *(file.column for file in self.system.files.values())]
-        points = None if at is None else read_points(at, declared, results, self.reading)
-        return plan_sweep(self.system, self.settings, preset=found, at=points, runs=runs, seed=seed)
+        system, points = self.system, None
+        if at is not None:
+            from lexcli.tables.reading import read_sheet
+
+            sheet = read_sheet(at, self.reading)
+            system = system.for_columns(sheet.columns)
+            results = [*system.measures, *(file.column for file in system.files.values())]
+            points = points_in(sheet, {**system.parameters, "seed": SEED}, results)
+        return plan_sweep(system, self.settings, preset=found, at=points, runs=runs, seed=seed)
 
 
 def read_points(
@@ -63,13 +69,16 @@ def read_points(
     results: Collection[str],
     reading: TableSettings,
 ) -> Table:
+    from lexcli.tables.reading import read_sheet
+
+    return points_in(read_sheet(source, reading), declared, results)
+
+
+def points_in(sheet: "Sheet", declared: Mapping[str, Parameter], results: Collection[str]) -> Table:
     """The checked settings in the table of `at`, with None for an empty cell.
 
     Columns that begin like `results` are passed over. Any other may be a misspelt setting.
     """
-    from lexcli.tables.reading import read_sheet
-
-    sheet = read_sheet(source, reading)
     if len(sheet) > MOST_TABULATED:
         raise SettingError("at", f"takes at most {MOST_TABULATED:,} rows; split {sheet.name} up")
     known = f"The settings are {', '.join(declared)}"

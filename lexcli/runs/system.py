@@ -83,6 +83,10 @@ class System(ABC):
         """Take the model's own options out of a call's keywords, and leave only settings there."""
         return cls()
 
+    def for_columns(self, names: Iterable[str]) -> Self:
+        """With any further `parameters` that a table of runs to make has columns for."""
+        return self
+
     @property
     def parameters(self) -> Mapping[str, Parameter]:
         """The settings, in column order. A model can add `Keyword`s that its user has named."""
