@@ -18,6 +18,7 @@ from lexcli.core.kernels import kernel, step
 COPIES = 4  # Of each counter, so that neighbouring pairs do not wait on the same one.
 _WORD = 16
 _VECTORS = 32
+_STEPS_AT_ONCE = 2**28
 
 
 def scaled_distances(codes: Integers, width: int) -> Floats:
@@ -30,13 +31,29 @@ def code_count(width: int) -> int:
     return (2 * width + 1) * (width + 1)
 
 
-def tiles(rows: int, block: int, width: int) -> Integers:
-    """Cover the pairs within each block of rows. A tile is (its block's start, start, stop)."""
+def steps_per_pair(width: int) -> int:
+    return width * -(-width // _WORD)
+
+
+def plan_tiles(rows: int, block: int, width: int) -> list[Integers]:
+    """Cover the pairs within each block of rows, in batches of about a tenth of a second.
+
+    In each row of a batch, the messages from `low` to `high` meet the tile from `start` to `stop`.
+    """
     size = min(512, max(_VECTORS, 2**14 // (width + 1) // _VECTORS * _VECTORS))
-    spans = [(first, min(first + block, rows)) for first in range(0, rows, block)]
-    return np.array(
-        [(a, start, min(start + size, b)) for a, b in spans for start in range(a, b, size)]
+    steps = steps_per_pair(width) + 8
+    most = max(size, _STEPS_AT_ONCE // (steps * size))
+    tiles = np.array(
+        [
+            (low, min(low + most, stop), start, stop)
+            for first in range(0, rows, block)
+            for start in range(first, first + block, size)
+            for stop in [min(start + size, first + block)]
+            for low in range(first, stop, most)
+        ]
     )
+    work = np.cumsum((tiles[:, 1] - tiles[:, 0]) * (tiles[:, 3] - tiles[:, 2]) * steps)
+    return np.split(tiles, np.flatnonzero(np.diff(work // _STEPS_AT_ONCE)) + 1)
 
 
 @kernel
@@ -49,10 +66,10 @@ def count_pairs(
     """
     levels = np.uint32(len(attributes) + 1)
     for t in range(len(tiles)):
-        first, start, stop = tiles[t, 0], tiles[t, 1], tiles[t, 2]
+        low, high, start, stop = tiles[t, 0], tiles[t, 1], tiles[t, 2], tiles[t, 3]
         tile = _prepare(messages, start, stop)
         cells, size, offset = tile[-1], np.uint64(stop - start), np.uint64(start)
-        for i in range(first, stop - 1):
+        for i in range(low, high):
             later = np.uint64(max(0, i + 1 - start))
             _encode(messages, i, later, tile)
             for j in range(later, size):
@@ -70,13 +87,13 @@ def count_pairs(
 def list_pairs(messages: Any, tiles: Integers, block: int, codes: Any) -> None:
     """Write each pair's code, block after block, in the order of SciPy's `pdist`."""
     for t in range(len(tiles)):
-        first, start, stop = tiles[t, 0], tiles[t, 1], tiles[t, 2]
+        low, high, start, stop = tiles[t, 0], tiles[t, 1], tiles[t, 2], tiles[t, 3]
         tile = _prepare(messages, start, stop)
-        for i in range(first, stop - 1):
+        for i in range(low, high):
             later = max(0, i + 1 - start)
             _encode(messages, i, np.uint64(later), tile)
-            row = i - first
-            before = first * (block - 1) // 2 + row * block - row * (row + 1) // 2
+            row = i % block
+            before = (i - row) * (block - 1) // 2 + row * block - row * (row + 1) // 2
             for j in range(later, stop - start):
                 codes[np.uint64(before + start + j - i - 1)] = tile[-1][np.uint64(j)]
 
@@ -107,7 +124,9 @@ def _prepare(messages: Any, start: int, stop: int) -> Any:
             matches[slots[messages[start + j, place]] * words + word, j] |= bit
             filled[word, j] |= bit
     rises, falls = np.zeros(size, np.uint16), np.zeros(size, np.uint16)
-    carries = np.zeros((width, size), np.uint16)
+    # Row 0 holds what enters the first word, where the table's top row always rises.
+    carries = np.zeros((2, 2 * width + 1, size), np.uint16)
+    carries[0, 0] = 1
     return slots, matches, filled, lengths, rises, falls, carries, np.zeros(size, np.uint32)
 
 
@@ -124,17 +143,17 @@ def _encode(messages: Any, i: int, later: Any, tile: Any) -> None:
     for word in range(words):
         for j in range(low, size):
             rises[j], falls[j] = 0xFFFF, 0
-        # The table's top row always rises; later words take the carries of the word above.
-        kept, forced = (u16(3), u16(0)) if word else (u16(0), u16(1))
         for place in range(length):
             slot = np.uint64(slots[min(messages[i, place], len(slots) - 1)] * words + word)
+            above = np.uint64(1 + 2 * place + (word - 1) % 2 if word else 0)
+            below = np.uint64(1 + 2 * place + word % 2)
             for j in range(low, size):
-                carry = u16(carries[place, j] & kept | forced)
-                rise, fall, match = rises[j], falls[j], u16(matches[slot, j] | carry >> 1)
+                rising, falling = carries[0, above, j], carries[1, above, j]
+                rise, fall, match = rises[j], falls[j], u16(matches[slot, j] | falling)
                 level = u16((u16((match & rise) + rise) ^ rise) | match | fall)
                 up, down = u16(fall | ~(level | rise)), u16(level & rise)
-                carries[place, j] = up >> 15 | down >> 15 << 1
-                up, down = u16(up << 1 | carry & 1), u16(down << 1 | carry >> 1)
+                carries[0, below, j], carries[1, below, j] = up >> 15, down >> 15
+                up, down = u16(up << 1 | rising), u16(down << 1 | falling)
                 rises[j], falls[j] = down | ~(level | up), up & level
         for j in range(low, size):
             within = filled[word, j]

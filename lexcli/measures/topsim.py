@@ -21,12 +21,11 @@ from lexcli.measures.edit_distance import (
     code_count,
     count_pairs,
     list_pairs,
+    plan_tiles,
     scaled_distances,
-    tiles,
 )
 
 _MOST_CELLS = 2**20
-_STEPS_AT_ONCE = 2**27  # About a tenth of a second.
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,17 +92,21 @@ def pair_distances(
     if is_countable(messages, meanings):
         codes, distances, weights = _count(messages, meanings, counts, block, jobs, progress)
     else:
-        codes, (distances, weights) = pair_codes(messages, block), _list(meanings, counts, block)
+        codes = pair_codes(messages, block, progress)
+        distances, weights = _list(meanings, counts, block)
     weights[0] += (counts * (counts - 1.0)).sum() / 2  # The pairs among the copies of one row.
     ranks = centred_ranks(distances, weights)
     return Distances(codes, distances, weights, ranks, messages.shape[1])
 
 
-def pair_codes(messages: NDArray[Any], block: int) -> Integers:
+def pair_codes(messages: NDArray[Any], block: int, progress: Progress = unwatched) -> Integers:
     """The code of each listed pair. The list starts with a place for the pairs of copies."""
     codes = np.zeros(1 + len(messages) * (block - 1) // 2, np.int64)
     messages = np.ascontiguousarray(messages, np.int32)
-    list_pairs(messages, tiles(len(messages), block, messages.shape[1]), block, codes[1:])
+    batches = plan_tiles(len(messages), block, messages.shape[1])
+    for done, batch in enumerate(batches):
+        progress(done, len(batches))
+        list_pairs(messages, batch, block, codes[1:])
     return codes
 
 
@@ -129,9 +132,7 @@ def _count(
 ) -> tuple[Integers, Floats, Floats]:
     width, levels = messages.shape[1], meanings.shape[1] + 1
     attributes = np.ascontiguousarray(meanings.T, np.int32)
-    work = tiles(len(messages), block, width)
-    steps = (work[:, 2] - work[:, 0]) * (work[:, 2] - work[:, 1]) * (width**2 // 16 + levels + 8)
-    batches = np.split(work, np.flatnonzero(np.diff(np.cumsum(steps) // _STEPS_AT_ONCE)) + 1)
+    batches = plan_tiles(len(messages), block, width)
     done: list[None] = []
 
     def count(share: int, advance: Progress) -> Integers:

@@ -61,7 +61,7 @@ def test_pairs_are_right_across_tiles_blocks_and_threads(monkeypatch):
     for index in range(0, len(pairs), 997):
         a, b = (messages[row] for row in pairs[index])
         assert listed[index] == 2 * twins.edits(a, b) / max(1, len(a) + len(b))
-    monkeypatch.setattr("lexcli.measures.topsim._STEPS_AT_ONCE", 1000)
+    monkeypatch.setattr("lexcli.measures.edit_distance._STEPS_AT_ONCE", 1000)
     counted = pair_distances(matrix, meanings, np.ones(1200, int), 600, jobs=2)
     differing = (meanings[pairs[:, 0]] != meanings[pairs[:, 1]]).sum(axis=1)
     products = counted.weights * counted.meanings * scaled_distances(counted.codes, 20)

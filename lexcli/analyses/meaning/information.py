@@ -9,10 +9,10 @@ import numpy as np
 
 from lexcli.analyses.meaning.language import Language
 from lexcli.core.arrays import Bits, Integers
-from lexcli.core.generator import below
 from lexcli.core.kernels import kernel
 from lexcli.measures.distinct import number_rows
 from lexcli.measures.entropy import entropy
+from lexcli.measures.shuffling import generator_from, shuffle
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +46,8 @@ class Channel:
         if self.never_repeats:
             return self.information
         size = self.language.size
-        generator = random.integers(2**63, size=1, dtype=np.uint64)
-        logs = _deal(self._messages.copy(), self._meaning_counts, generator)
+        cells = np.zeros(len(self.language.counts), np.int64)
+        logs = _deal(self._messages.copy(), self._meaning_counts, cells, generator_from(random))
         return self._less(math.log2(size) - logs / size)
 
     def _less(self, joint_entropy: float) -> float:
@@ -66,14 +66,10 @@ class Channel:
 
 
 @kernel
-def _deal(messages: Any, meaning_counts: Integers, generator: Bits) -> float:
+def _deal(messages: Any, meaning_counts: Integers, cells: Integers, generator: Bits) -> float:
     """Σ n log₂ n over the cells of the table, once the messages are shuffled among the meanings."""
-    top = 0
-    for place in range(len(messages)):
-        drawn = place + below(generator, len(messages) - place)
-        messages[place], messages[drawn] = messages[drawn], messages[place]
-        top = max(top, messages[place])
-    cells, logs, start = np.zeros(top + 1, np.int64), 0.0, 0
+    shuffle(messages, len(messages), generator)
+    logs, start = 0.0, 0
     for count in meaning_counts:
         for message in messages[start : start + count]:
             cells[message] += 1

@@ -12,7 +12,7 @@ from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.workers import map_threads
-from lexcli.measures.edit_distance import scaled_distances
+from lexcli.measures.edit_distance import scaled_distances, steps_per_pair
 from lexcli.measures.topsim import Distances, is_countable, pair_codes, pair_distances
 
 SAMPLES = 10
@@ -20,9 +20,8 @@ MOST_LISTED_ROWS = 10_000
 _STUDENT = 2.262  # The 97.5th percentile, with SAMPLES − 1 degrees of freedom.
 _LEAST_BLOCK = 64
 _PROFILE_POINTS = 16
-# The pairs in one sample and in one shuffle, by whether pairs can be counted or must be listed.
-_SAMPLED_PAIRS = {True: 2**24, False: 2**20}
-_SHUFFLED_PAIRS = {True: 2**20, False: 2**18}
+_SHUFFLED_PAIRS, _FEWEST_PAIRS = 2**20, 2**13
+_SAMPLED_OVER_SHUFFLED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +49,8 @@ def measure_topography(
 
     def sample(number: int, _: Progress) -> tuple[float | None, Floats]:
         random = np.random.default_rng([seed, number])
-        distances = _sampled_pairs(language, *_draw(language, _SAMPLED_PAIRS[countable], random))
+        pairs = _SAMPLED_OVER_SHUFFLED * _pairs_in_a_shuffle(language)
+        distances = _sampled_pairs(language, *_draw(language, pairs, random))
         return distances.correlation(), _profile(distances)
 
     values, profiles = zip(*map_threads(sample, range(SAMPLES), jobs, progress), strict=True)
@@ -65,10 +65,10 @@ def topsim_of_deals(language: Language, seed: int) -> Callable[[Deal], float | N
 
     The test stays exact, as the language and its shuffles are treated alike.
     """
-    countable = _is_countable(language)
-    if countable and math.comb(len(language.counts), 2) <= _SHUFFLED_PAIRS[True]:
+    countable, pairs = _is_countable(language), _pairs_in_a_shuffle(language)
+    if countable and math.comb(len(language.counts), 2) <= pairs:
         return lambda deal: _all_pairs(language, deal).correlation()
-    places, block = _draw(language, _SHUFFLED_PAIRS[countable], np.random.default_rng(seed))
+    places, block = _draw(language, pairs, np.random.default_rng(seed))
     if countable:
         return lambda deal: _sampled_pairs(language, places, block, deal).correlation()
     # Every deal has the same meanings at these places, so their distances are ranked only once.
@@ -76,6 +76,12 @@ def topsim_of_deals(language: Language, seed: int) -> Callable[[Deal], float | N
     return lambda deal: replace(
         ranked, codes=pair_codes(language.messages[deal.rows_at(places)], block)
     ).correlation()
+
+
+def _pairs_in_a_shuffle(language: Language) -> int:
+    """Fewer where each costs more: for long messages, and where pairs must be listed."""
+    cost = max(steps_per_pair(language.messages.shape[1]) // 8, 1 if _is_countable(language) else 4)
+    return max(_FEWEST_PAIRS, _SHUFFLED_PAIRS // cost)
 
 
 def _is_countable(language: Language) -> bool:

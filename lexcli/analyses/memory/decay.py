@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexcli.analyses.grammar.maxent.counts import Text, mutual_information
-from lexcli.analyses.memory.pairs import measure_pairs
+from lexcli.analyses.memory.pairs import measure_pairs, shuffled
 from lexcli.analyses.memory.settings import FEWEST_SHUFFLES, MOST_SHUFFLES, MemorySettings
 from lexcli.analyses.memory.stream import Stream
 from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.progress import Progress
 from lexcli.core.workers import map_threads
+from lexcli.measures.shuffling import generator_from
 
 _EVERY_UP_TO = 100
 _PER_DECADE = 25
@@ -58,7 +59,9 @@ def measure_decay(
     shuffles = settings.shuffles or min(MOST_SHUFFLES, max(FEWEST_SHUFFLES, affordable))
 
     def measure(copy: int, check: Progress) -> Floats:
-        series = stream.shuffled(np.random.default_rng([seed, copy])) if copy else stream.series
+        series, generator = stream.series, generator_from(np.random.default_rng([seed, copy]))
+        if copy:
+            series = shuffled(series, stream.end, stream.files, generator)
         return measure_pairs(series, stream.size, stream.spans, distances, check)
 
     copies = np.array(map_threads(measure, range(shuffles + 1), jobs, progress))

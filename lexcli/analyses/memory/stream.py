@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,10 +41,6 @@ class Stream:
         return len(self.alphabet)
 
     @cached_property
-    def inner(self) -> Booleans:
-        return np.asarray(self.series != self.end)
-
-    @cached_property
     def bounds(self) -> Integers:
         """Where each stretch starts, and last the length of the series."""
         return self._sentences if self.within else self.files
@@ -73,22 +69,10 @@ class Stream:
         held = np.random.default_rng(0).permutation(len(lengths)) < len(lengths) // HELD_OUT_SHARE
         return np.repeat(held, lengths)
 
-    def shuffled(self, random: np.random.Generator) -> NDArray[Any]:
-        """The symbols shuffled within each file, with the ends of sentences left in place."""
-        words, splits = self._words
-        words, series = words.copy(), self.series.copy()
-        for file in np.split(words, splits):
-            random.shuffle(file)
-        series[self.inner] = words
-        return series
-
-    @cached_property
-    def _words(self) -> tuple[NDArray[Any], Integers]:
-        starts = self.files[1:-1]
-        return self.series[self.inner], starts - np.searchsorted(
-            self._sentences[1:] - 1, starts
-        ) * self.has_sentences
-
     @cached_property
     def _sentences(self) -> Integers:
-        return np.append(0, np.flatnonzero(~self.inner) + 1) if self.has_sentences else self.files
+        return (
+            np.append(0, np.flatnonzero(self.series == self.end) + 1)
+            if self.has_sentences
+            else self.files
+        )

@@ -102,9 +102,7 @@ def test_a_deal_keeps_how_often_each_meaning_occurs():
 
 @pytest.mark.parametrize("real", [False, True])
 def test_sampled_pairs_bracket_the_exact_value(real, monkeypatch):
-    sizes = {True: 2**15, False: 2**15}
-    monkeypatch.setattr("lexcli.analyses.meaning.topography._SAMPLED_PAIRS", sizes)
-    monkeypatch.setattr("lexcli.analyses.meaning.topography._SHUFFLED_PAIRS", sizes)
+    monkeypatch.setattr("lexcli.analyses.meaning.topography._SHUFFLED_PAIRS", 2**13)
     random = np.random.default_rng(0)
     meanings = random.random((700, 3)) * 9
     messages = np.where(random.random((700, 3)) < 0.6, meanings, 9).astype(int)
