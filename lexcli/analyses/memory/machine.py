@@ -89,6 +89,11 @@ class Machine:
     def entropy_rate(self) -> float:
         return float(np.average(0 - np.log2(self.probabilities), weights=self.counts))
 
+    def likeliest(self, state: int, count: int) -> Integers:
+        """A state's commonest transitions."""
+        own = np.flatnonzero(self.sources == state)
+        return own[np.argsort(-self.counts[own], kind="stable")[:count]]
+
     def transitions(self) -> Table:
         sources = self.sources.tolist()
         return Table(

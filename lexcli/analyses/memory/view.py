@@ -121,11 +121,9 @@ def state_table(machine: Machine, count: int) -> Table:
     """The commonest states, each with its histories and the symbols that it expects most."""
 
     def expected(state: int) -> str:
-        own = np.flatnonzero(machine.sources == state)
-        likeliest = own[np.argsort(-machine.counts[own], kind="stable")[:3]]
         return ", ".join(
             f"{machine.alphabet[machine.symbols[k]]} {machine.probabilities[k]:.0%}"
-            for k in likeliest
+            for k in machine.likeliest(state, 3)
         )
 
     return Table(

@@ -1,0 +1,93 @@
+"""A corpus's memory, with one state of its ε-machine picked out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from rich.text import Text
+
+from lexcli.analyses.memory.machine import Machine
+from lexcli.analyses.memory.memory import Memory, memory
+from lexcli.analyses.memory.view import decay_plot, machine_graph, prediction_plot
+from lexcli.charts.model import Axis, Bars, Chart, Plot
+from lexcli.charts.view import show_cell
+from lexcli.core.progress import Progress
+from lexcli.core.settings import Settings, flag
+from lexcli.core.text import printable
+from lexcli.tui.common.scene import ChartMaker, Scene, changes, options, path_argument
+
+_COLUMNS_PER_BAR = 7
+_MOVES_LISTED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Recall:
+    result: Memory
+    command: Sequence[str]
+    inputs: Sequence[Path]
+    charts: dict[str, ChartMaker]
+
+    @classmethod
+    def run(
+        cls,
+        path: Path | None,
+        groups: Sequence[Settings],
+        switches: Sequence[str],
+        seed: int,
+        jobs: int | None,
+        progress: Progress,
+    ) -> Self:
+        inputs, chosen = [path] if path else [], changes(*groups)
+        keywords: dict[str, Any] = chosen | dict.fromkeys(switches, True)
+        result = memory(*inputs, seed=seed, jobs=jobs, progress=progress, **keywords)
+        result.assess(progress)
+        words = [*map(path_argument, inputs), *map(flag, switches), *options(**chosen, seed=seed)]
+        (analysis,) = result.analyses
+        charts: dict[str, ChartMaker] = {"decay": lambda _: decay_plot(analysis)}
+        if analysis.prediction().bits:
+            charts["prediction"] = lambda _: prediction_plot(result.analyses)
+        return cls(result, ["memory", *words], inputs, charts)
+
+    @property
+    def states(self) -> int:
+        machine = self.result.analyses[0].machine
+        return len(machine.names) if machine else 0
+
+    def scene(self, state: int) -> Scene:
+        row, machine = self.result.summary[0], self.result.analyses[0].machine
+        readings = [
+            ("reach", f"{row['reach']:,}"),
+            ("decay", row["decay"]),
+            ("entropy rate ≤", show_cell(row["entropy_rate_bound"])),
+            ("symbols", f"{row['length']:,} {row['symbols']}"),
+        ]
+        findings, charts, caption = Text(printable(row["verdict"])), self.charts, ""
+        if machine:
+            complexity = show_cell(machine.statistical_complexity)
+            readings[1:1] = [("states", f"{self.states:,}"), ("complexity", complexity)]
+            findings = Text("\n").join([_describe(machine, state), findings])
+            charts = charts | {"machine": lambda size: _machine_chart(machine, state, size[0])}
+            caption = f"state {state + 1:,} of {self.states:,}"
+        rows, texts = lambda: self.result.rows, {"findings": findings}
+        return Scene(self.command, rows, charts, readings, caption, texts, inputs=self.inputs)
+
+
+def _describe(machine: Machine, state: int) -> Text:
+    moves = ", ".join(
+        f"{machine.alphabet[machine.symbols[k]]} {machine.probabilities[k]:.0%}"
+        f" → {machine.names[machine.targets[k]]}"
+        for k in machine.likeliest(state, _MOVES_LISTED)
+    )
+    after = printable("After " + " | ".join(machine.histories[state]))
+    return Text.assemble((after, "bold"), printable(f" comes {moves}."))
+
+
+def _machine_chart(machine: Machine, state: int, columns: int) -> Chart:
+    """The whole machine if it is small, and otherwise what one state expects."""
+    if graph := machine_graph(machine, "ε-machine"):
+        return graph
+    taken = machine.likeliest(state, max(2, columns // _COLUMNS_PER_BAR - 1))
+    names = [machine.alphabet[symbol] for symbol in machine.symbols[taken]]
+    bars = Bars(range(len(taken)), machine.probabilities[taken])
+    return Plot(f"After {machine.names[state]}", Axis.named("", names), Axis("probability"), [bars])

@@ -1,0 +1,98 @@
+"""The Memory screen."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from lexcli.analyses.memory.settings import MemorySettings
+from lexcli.core.settings import Choice
+from lexcli.corpus.settings import CorpusSettings
+from lexcli.tui.common.corpus_screen import OPEN, CorpusField, CorpusScreen, part
+from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, stepping
+from lexcli.tui.jobs import Job
+from lexcli.tui.widgets.charts import ChartView
+from lexcli.tui.widgets.fields import ChoiceField, Field, fields_of
+from lexcli.tui.widgets.readout import Passage
+
+if TYPE_CHECKING:
+    from lexcli.tui.memory.scene import Recall
+
+_FIRST = ("symbols", "max_distance", "max_history")
+_SWITCHES = {
+    "states": "Whether to reconstruct the ε-machine. The rows are then its transitions.",
+    "within": "Whether to keep pairs and histories inside a sentence or message.",
+}
+
+
+class MemoryScreen(CorpusScreen):
+    ABOUT = """
+    How much does a symbol tell of another one further on? Even a shuffled text seems to tell a
+    little: that is the floor. The pair chain is what neighbours alone would carry. Information that
+    stands clear of both is structure beyond neighbours.
+
+    Held-out bits say how well the next symbol can be predicted as the history grows. The least of
+    them bounds the entropy rate.
+
+    An ε-machine groups the histories that predict the same future into states. Set states to yes,
+    and step through them to see what each expects. A long tail does not show that a language is
+    critical: a drift of topic gives one too.
+    """
+
+    DEFAULT_CSS = """
+    MemoryScreen #panels { grid-size: 2 2; grid-columns: 3fr 2fr; grid-rows: 1fr 4; }
+    MemoryScreen #findings { column-span: 2; }
+    MemoryScreen #machine { display: none; }
+    MemoryScreen.-states #machine { display: block; }
+    MemoryScreen.-states.-short #prediction { display: none; }
+    MemoryScreen.-tall #panels { grid-size: 2 3; grid-rows: 1fr 1fr 8; }
+    MemoryScreen.-tall #decay, MemoryScreen.-tall #prediction { row-span: 2; }
+    MemoryScreen.-tall.-states #prediction { row-span: 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *stepping("State", "Step through the ε-machine's states, the commonest first"),
+        NEW_SEED,
+        OPEN,
+        *EVERY_SCREEN,
+    ]
+    mode = "memory"
+    activity = "Reading and measuring"
+    recall: "Recall | None" = None
+
+    def fields(self) -> Iterator[Field]:
+        fields = {f.parameter.name: f for f in fields_of(MemorySettings, CorpusSettings)}
+        yield CorpusField()
+        for name, help in _SWITCHES.items():
+            yield ChoiceField(Choice(name=name, default="no", help=help, choices=("no", "yes")))
+        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+
+    def hidden(self, values: Mapping[str, Any]) -> set[str]:
+        unused = set() if values.get("states") == "yes" else {"significance"}
+        return super().hidden(values) | unused
+
+    def panels(self) -> ComposeResult:
+        yield from map(ChartView, ("decay", "prediction", "machine"))
+        yield Passage("findings")
+
+    def run(self, values: dict[str, Any]) -> None:
+        groups = [kind.of(part(kind, values)) for kind in (CorpusSettings, MemorySettings)]
+        path, switches = self.corpus, [name for name in _SWITCHES if values[name] == "yes"]
+
+        def work(job: Job) -> "Recall":
+            from lexcli.tui.memory.scene import Recall
+
+            seed, jobs = values["seed"], self.session.jobs
+            return Recall.run(path, groups, switches, seed, jobs, job.progress)
+
+        def done(recall: "Recall") -> None:
+            self.recall = recall
+            self.set_class(recall.states > 0, "-states")
+            self.accept_corpus()
+            self.seek(0)
+
+        self.start(work, done)
+
+    def seek(self, index: int) -> None:
+        if recall := self.recall:
+            self.present(recall.scene(index), index, recall.states)
