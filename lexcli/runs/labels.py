@@ -39,3 +39,9 @@ def name_group(group: Mapping[str, Value]) -> str:
 
 def signed(tau: float | None) -> str:
     return "–" if tau is None else f"{tau:+.2f}".replace("-", "−")
+
+
+def show_p(p_value: float | None, equals: str = "") -> str:
+    if p_value is None or p_value != p_value:
+        return "–"
+    return f"{equals}{p_value:.2g}" if p_value >= 1e-3 else "< 0.001"

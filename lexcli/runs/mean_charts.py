@@ -76,15 +76,16 @@ def interval_chart(
     figures: tuple[Floats, Floats, Floats],
     *,
     is_time: bool = False,
+    apart: bool = False,
     behind: Sequence[Layer] = (),
 ) -> Chart:
     """Each cell's value, low and high. The last factor is x, the one before it gives the series,
-    and any others give panels."""
+    and any others give panels. `apart` draws points with bars along a number too."""
     overall = [Factor("", np.zeros(1, np.int64), ["all rows"])]
     *others, along = cells.factors or overall
     first = next(iter(cells.estimates.values()))
     x, places = _x_axis(along, first.n + first.dropped, is_time)
-    kind = Means if along.is_numeric and len(along.levels) > 1 else Intervals
+    kind = Means if along.is_numeric and len(along.levels) > 1 and not apart else Intervals
     series = others[-1] if others else Factor("", np.zeros(len(cells), np.int64), [""])
     names = level_names(series.levels)
     shades = series.levels if others and series.is_numeric and None not in series.levels else ()

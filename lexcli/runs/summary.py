@@ -32,8 +32,8 @@ class Summary:
         rows = set(zip(*(plan.values[name] for name in together), strict=True))
         self.is_grid = len(rows) in (0, math.prod(self._sizes[name] for name in together))
         """False where a table's settings vary together, so that none has a trend of its own."""
-        self._numeric = [n for n in self.varying if set(map(type, plan.values[n])) <= {int, float}]
-        longest = max(reversed(self._numeric), key=self._sizes.__getitem__, default=None)
+        self.numeric = [n for n in self.varying if set(map(type, plan.values[n])) <= {int, float}]
+        longest = max(reversed(self.numeric), key=self._sizes.__getitem__, default=None)
         self.swept = longest if self.is_grid else None
         self.grouping = [name for name in self.varying if name != self.swept]
         self.measures = [n for n, kind in plan.system.measures.items() if kind is float]
@@ -74,7 +74,7 @@ class Summary:
         columns = {}
         for name in names:
             cells = rows.columns[name]
-            if name in self._numeric:
+            if name in self.numeric:
                 columns[name] = np.array(cells)
             else:
                 columns[name] = np.array(cells, object if name in self._sizes else types[name])
@@ -95,11 +95,12 @@ class Summary:
     def trends(self) -> list[Trend]:
         """The first measure against the setting with the most values, for each combination of the
         others."""
-        if self.swept is None:
-            return []
+        return [] if self.swept is None else self.trends_along(self.swept)
+
+    def trends_along(self, setting: str) -> list[Trend]:
         return [
-            Trend.of(runs, self.swept, self.measures[0], keep_failed=self.keep_failed, group=group)
-            for group, runs in split(self.runs, self.grouping)
+            Trend.of(runs, setting, self.measures[0], keep_failed=self.keep_failed, group=group)
+            for group, runs in split(self.runs, [n for n in self.varying if n != setting])
         ]
 
     @cached_property
@@ -107,7 +108,7 @@ class Summary:
         """Every measure's mean at each point of the grid, with the axes that a report would use."""
         names = list(self.grouping)
         if self.swept is not None:
-            x = self.swept if self._sizes[self.swept] > _MOST_SERIES else self._numeric[-1]
+            x = self.swept if self._sizes[self.swept] > _MOST_SERIES else self.numeric[-1]
             names = [*(name for name in self.varying if name != x), x]
         factors = [Factor.of(n, self.runs[n], rising=self.swept is not None) for n in names]
         return Cells.of(factors, {name: self.runs[name] for name in self.measures})

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from lexcli.charts.model import GUIDE, Axis, Bars, Chart, Layer, Line, Means, Plot, Points
+from lexcli.charts.palette import SERIES_COUNT
 from lexcli.charts.view import View, show_cell
 from lexcli.core.arrays import Floats
 from lexcli.core.wording import mention
 from lexcli.runs.labels import label as label
 from lexcli.runs.labels import name_group as name_group
-from lexcli.runs.labels import noun, sentence_case
+from lexcli.runs.labels import noun, sentence_case, show_p
 from lexcli.runs.labels import signed as signed
 from lexcli.runs.mean_charts import means_chart, means_table, number_axis
 from lexcli.runs.plan import Plan
@@ -56,16 +57,21 @@ def trend_title(trend: Trend) -> str:
     return sentence_case(_against(trend))
 
 
-def trend_chart(trends: Sequence[Trend]) -> Plot:
+def trend_chart(trends: Sequence[Trend], line_style: int | None = None) -> Plot:
+    """Trends of one system, which their groups tell apart."""
     layers = stack(
         [
-            trend_layers(trend, name_group(trend.group), style, 1 if len(trends) == 1 else None)
+            trend_layers(trend, name_group(trend.group), style, line_style)
             for style, trend in enumerate(trends)
         ]
     )
-    return Plot(
+    plot = Plot(
         trend_title(trends[0]), setting_axis(trends), Axis(label(trends[0].measure)), layers
     )
+    levels = [level for trend in trends for level in trend.group.values()]
+    if len(levels) == len(trends) > SERIES_COUNT and set(map(type, levels)) <= {int, float}:
+        return replace(plot, legend_title=label(*trends[0].group), levels=levels)
+    return plot
 
 
 def lexicon_chart(probabilities: Floats, title: str = "Lexicon") -> Plot:
@@ -106,10 +112,6 @@ def histogram(measure: str, values: Floats) -> Plot:
     return Plot(title, Axis(label(measure)), Axis("runs"), layers)
 
 
-def distribution_chart(groups: Sequence[tuple[str, Floats]]) -> Plot:
-    return histogram("entropy", groups[0][1])
-
-
 def plan_heading(plan: Plan) -> str:
     """The run count and seed, with the fixed settings; of many, those that are not the default."""
     defaults = plan.defaults
@@ -123,14 +125,19 @@ def plan_heading(plan: Plan) -> str:
     return " · ".join(filter(None, parts))
 
 
+def tau_interval(trend: Trend) -> str:
+    found = trend.correlation
+    return "–" if found.tau_low is None else f"{signed(found.tau_low)} to {signed(found.tau_high)}"
+
+
 def trend_sentence(trend: Trend) -> str:
     found = trend.correlation
     against = _against(trend)
     dropped = f" ({trend.dropped:,} more failed or have no value)" if trend.dropped else ""
     if found.tau is None:
         return f"No trend: {trend.why_undefined()}."
-    interval = f"95% interval {signed(found.tau_low)} to {signed(found.tau_high)}, "
-    chance = f"= {found.p_value:.2g}" if (found.p_value or 0) >= 1e-3 else "< 0.001"
+    interval = f"95% interval {tau_interval(trend)}, "
+    chance = show_p(found.p_value, "= ")
     return (
         f"Kendall's τ of {against} = {signed(found.tau)}"
         f" ({interval if found.tau_low is not None else ''}p {chance}),"
@@ -173,7 +180,7 @@ def _charts(summary: Summary) -> list[Chart]:
     elif summary.swept is None or summary.is_repeated:
         charts.append(means_chart(summary.cells, measure))
     else:
-        charts.append(trend_chart(summary.trends))
+        charts.append(trend_chart(summary.trends, None if summary.grouping else 1))
     if plan.system.detail == "trace" and summary.is_repeated:
         charts.append(means_chart(summary.curves, measure, is_time=True))
     elif plan.system.detail == "trace":
@@ -200,14 +207,18 @@ def _findings(summary: Summary) -> tuple[dict[str, Table], list[str]]:
     if summary.grouping:
         if summary.is_repeated and len(cells) <= _MOST_CELLS_LISTED:
             tables[sentence_case(label(measure))] = means_table(cells, measure)
+            for setting in (name for name in summary.numeric if name != summary.swept):
+                sentences += turn_sentences(summary.trends_along(setting))
         figures = summary.table.columns
-        tables[f"Kendall's τ of {_against(summary.trends[0])}"] = Table(
-            {
-                name: column
-                for name, column in figures.items()
-                if name not in ("x", "y") and set(column) != {None}
-            }
-        )
+        shown = {label(n): figures[n] for n in summary.grouping} | {"n": figures["n"]}
+        shown |= {"dropped": figures["dropped"]} if any(figures["dropped"]) else {}
+        shown |= {
+            "τ": list(map(signed, figures["tau"])),
+            "95% interval": list(map(tau_interval, summary.trends)),
+        }
+        shown |= {"p": list(map(show_p, figures["p_value"]))}
+        shown |= {label(n): figures[n] for n in ("turn", "turn_at") if any(figures["turn"])}
+        tables[f"Kendall's τ of {_against(summary.trends[0])}"] = Table(shown)
         return tables, sentences
     if len(cells) <= _MOST_POINTS_LISTED:
         first = cells.estimates[measure]

@@ -6,7 +6,15 @@ from lexcli.charts.model import Axis, Layer, Plot
 from lexcli.charts.view import View, show_cell
 from lexcli.runs.labels import label, name_group, signed
 from lexcli.runs.trend import Trend
-from lexcli.runs.view import setting_axis, stack, trend_layers, trend_title, turn_sentences
+from lexcli.runs.view import (
+    setting_axis,
+    stack,
+    tau_interval,
+    trend_chart,
+    trend_layers,
+    trend_title,
+    turn_sentences,
+)
 from lexcli.studies.compare.comparison import Comparison, Entry
 from lexcli.tables.table import Table
 
@@ -23,6 +31,9 @@ def entry_name(entry: Entry) -> str:
 
 def pair_chart(entries: Sequence[Entry]) -> Plot:
     """The entries of one hyperparameter. FiLex's setting runs along the top."""
+    kinds = {(_system_name(entry), *entry.trend.group) for entry in entries}
+    if len(kinds) == 1 and entries[0].trend.group:
+        return trend_chart([entry.trend for entry in entries])
     ours = [entry for entry in entries if entry.system == "filex"]
     theirs = [entry for entry in entries if entry.system != "filex"]
     spare = [style for style in range(len(entries) + 1) if style != _FILEX_STYLE or not ours]
@@ -83,13 +94,12 @@ def _tau_table(comparison: Comparison) -> Table:
     rows = []
     for entry in comparison.entries:
         found = entry.trend.correlation
-        interval = f"{signed(found.tau_low)} to {signed(found.tau_high)}"
         rows.append(
             {
                 "x": label(entry.trend.setting),
                 "system": entry_name(entry),
                 "τ": signed(found.tau),
-                "95% interval": "–" if found.tau_low is None else interval,
+                "95% interval": tau_interval(entry.trend),
                 "paper": signed(entry.paper_tau),
                 "n": len(entry.trend.x),
                 "dropped": entry.trend.dropped,

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from lexcli.core.arrays import Floats
+from lexcli.core.arrays import Booleans, Floats
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import spell
 from lexcli.core.wording import mention
@@ -21,6 +21,7 @@ _LEVELS_LISTED = 12
 class Contrasts:
     column: str
     level: Any
+    is_base: Booleans
     figures: Mapping[str, Mapping[str, Floats]]
     """For each measure, columns with a value for each cell: NaN where nothing is compared."""
 
@@ -51,7 +52,7 @@ class Contrasts:
                 "p_value": holm(p_value),
                 "p_uncorrected": p_value,
             }
-        return cls(factor.name, factor.levels[code], figures)
+        return cls(factor.name, factor.levels[code], is_base, figures)
 
 
 def _find_level(cells: Cells, given: str) -> tuple[Factor, int]:

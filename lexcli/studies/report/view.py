@@ -6,8 +6,15 @@ from lexcli.charts.model import Axis, Chart, Rules
 from lexcli.charts.view import View
 from lexcli.core.wording import mention
 from lexcli.runs.groups import group_numbers
-from lexcli.runs.labels import label, name_group, noun, sentence_case
-from lexcli.runs.mean_charts import heat_map, interval_chart, means_chart, means_table, span
+from lexcli.runs.labels import label, name_group, noun, sentence_case, show_p
+from lexcli.runs.mean_charts import (
+    MOST_TICKS,
+    heat_map,
+    interval_chart,
+    means_chart,
+    means_table,
+    span,
+)
 from lexcli.studies.report.contrasts import Contrasts
 from lexcli.studies.report.report import Report
 from lexcli.tables.table import Table
@@ -64,16 +71,20 @@ def _charts(report: Report, measure: str) -> list[Chart]:
     found = contrasts.figures[measure]
     title = f"Difference from {name_group({contrasts.column: contrasts.level})}"
     axis = f"difference in {label(measure)}"
+    values = np.where(contrasts.is_base, 0, found["difference"])
     if report.heatmap:
-        look = {"diverging": True, "missing": "not compared"}
-        return [means, heat_map(cells, title, axis, found["difference"], **look)]
-    figures = found["difference"], found["difference_low"], found["difference_high"]
-    return [
-        means,
-        interval_chart(
-            cells, title, Axis(axis), figures, is_time=report.is_trace, behind=[Rules(y=[0])]
-        ),
-    ]
+        return [means, heat_map(cells, title, axis, values, diverging=True, missing="not compared")]
+    along = cells.factors[-1]
+    differences = interval_chart(
+        cells,
+        title,
+        Axis(axis),
+        (values, found["difference_low"], found["difference_high"]),
+        is_time=report.is_trace,
+        apart=along.name == contrasts.column and len(along.levels) <= MOST_TICKS,
+        behind=[Rules(y=[0])],
+    )
+    return [means, differences]
 
 
 def _table(report: Report, measure: str) -> Table:
@@ -84,7 +95,7 @@ def _table(report: Report, measure: str) -> Table:
     more = {
         "difference": found["difference"].tolist(),
         "its interval": span(found["difference_low"], found["difference_high"]),
-        "p": [None if p != p else f"{p:.2g}" if p >= 1e-3 else "< 0.001" for p in found["p_value"]],
+        "p": list(map(show_p, found["p_value"])),
     }
     return Table({name: c for name, c in table.columns.items() if name != "s.d."} | more)
 
