@@ -17,9 +17,10 @@ from lexcli.core.settings import parameters
 from lexcli.models.sweep import MODELS, find_model
 from lexcli.runs.groups import Factor, first_rows, group_numbers
 from lexcli.runs.system import UNFINISHED, System
+from lexcli.tables.objects import as_cells
 from lexcli.tables.reading import TableSource, is_file, read_sheet
 from lexcli.tables.settings import TableSettings
-from lexcli.tables.sheet import Sheet, as_cells
+from lexcli.tables.sheet import Sheet
 from lexcli.tables.table import Table
 
 POOL = "none"

@@ -1,6 +1,7 @@
 """Split delimited text into cells. polars reads the plain lines, and `csv` mends the rest."""
 
 import csv
+import io
 import re
 from collections import Counter
 
@@ -23,31 +24,38 @@ def check_size(name: str, rows: int, columns: int) -> None:
         raise InputError(f"{name} is past the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells")
 
 
-def split_text(name: str, text: str, delimiter: str | None, wrapped: bool) -> Sheet:
+def split_text(name: str, data: bytes, delimiter: str | None, wrapped: bool) -> Sheet:
     """Every row that is not empty or a comment, in columns named 1, 2, 3 …
 
     With `wrapped`, a quoted cell may run over lines. Without, a lone quotation mark is a word.
     """
-    head = text[: 1 << 22].split("\n", LINES_JUDGED)[:LINES_JUDGED]
+    head = data[: 1 << 22].decode(errors="ignore").split("\n", LINES_JUDGED)[:LINES_JUDGED]
     if said := re.fullmatch(r'"?sep=(.)"?', head[0]):  # Excel's way to name the delimiter.
-        delimiter, text = delimiter or said[1], text[len(head[0]) :]
+        delimiter, data = delimiter or said[1], data[len(head[0].encode()) :]
     head = [line for line in head if line.strip()]
     head = [line for line in head if line[0] != "#"] or head
     delimiter = delimiter or _likeliest_delimiter(head)
     widths = Counter(_width(line, delimiter) for line in head)
-    if delimiter == " " or '"' in text or "#" in text:
+    if delimiter == " " or b'"' in data or b"#" in data:
         usual = max(widths, key=lambda width: (widths[width], width), default=1)
-        text = _mended(name, text, delimiter, usual, wrapped)
-    data = text.encode()
+        data = _mended(name, data, delimiter, usual, wrapped)
     try:
         frame = _parse(name, data, delimiter, max(widths, default=1))
     except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):  # A later line is wider.
-        widest = max(line.count(delimiter) for line in text.split("\n")) + 1
+        widest = max(line.count(delimiter.encode()) for line in io.BytesIO(data)) + 1
         frame = _parse(name, data, delimiter, widest)
-    if any(space in text for space in " \t\xa0" if space != delimiter) or '""' in text:
-        frame = frame.select(pl.all().str.strip_chars().replace("", None))
+    is_padded = any(
+        space in data for space in (b" ", b"\t", b"\xa0") if space != delimiter.encode()
+    )
+    if is_padded or (b'"' in data and b'""' in data):
+        frame = pl.DataFrame([_stripped(cells) for cells in frame])
     filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy()
     return Sheet(name, frame.to_dict(), np.arange(1, len(frame) + 1), delimiter).take(filled)
+
+
+def _stripped(cells: pl.Series) -> pl.Series:
+    stripped = cells.str.strip_chars()
+    return stripped.set(stripped == "", None)
 
 
 def _parse(name: str, data: bytes, delimiter: str, width: int) -> pl.DataFrame:
@@ -80,15 +88,15 @@ def _likeliest_delimiter(head: list[str]) -> str:
     return best
 
 
-def _mended(name: str, text: str, delimiter: str, width: int, wrapped: bool) -> str:
+def _mended(name: str, data: bytes, delimiter: str, width: int, wrapped: bool) -> bytes:
     """The text with comments blanked and odd quotes made plain. Each row keeps its line."""
-    lines = pl.Series([text]).str.split("\n").explode()
+    lines = pl.read_lines(data).to_series()
     if delimiter == " ":
         lines = lines.str.strip_chars().str.replace_all(r"[ \t]+", " ")
     cell = f'(?:{_QUOTED}|[^"{delimiter}]*)'
     odd = ~lines.str.contains(f"^{cell}(?:[{delimiter}]{cell})*$") | lines.str.starts_with("#")
     if not odd.any() and delimiter != " ":
-        return text
+        return data
     listed, done = lines.to_list(), 0
     for place in odd.arg_true():
         if place < done:
@@ -115,12 +123,14 @@ def _mended(name: str, text: str, delimiter: str, width: int, wrapped: bool) -> 
             '"' + cell.replace('"', '""').replace("\n", " ") + '"' for cell in cells
         )
         listed[place:done] = [mended] + [""] * (done - place - 1)
-    return "\n".join(listed)
+    return "\n".join(listed).encode()
 
 
 def _is_comment(line: str, delimiter: str, width: int) -> bool:
     """A row may start with # too, as with #hashtag or #N/A, but then it is as wide as the rest."""
     if not line.startswith("#"):
         return False
-    is_prose = delimiter != " " and re.match(f"#+(?: +[^ {delimiter}]|[{{])", line)
+    # Between spaces, "# 12" is a word and its count.
+    prose = r"#+ (?!.*\d$)" if delimiter == " " else f"#+ +[^ {delimiter}]"
+    is_prose = re.match(prose, line) or line.startswith("#{")
     return bool(is_prose) or _width(line, delimiter) != width or width == 1

@@ -1,6 +1,5 @@
 """A user's table once it is read: cells as they were saved, converted only on request."""
 
-import json
 import re
 import signal
 from collections.abc import Iterable, Mapping, Sequence
@@ -40,7 +39,7 @@ class Sheet:
     """None where the cells came as values, from JSON or Python."""
     decimal: str | None = None
     objects: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    """The values that the cells came as."""
+    """The values that the cells came as, where those were Python's."""
     unit: str = "line"
 
     @property
@@ -76,10 +75,13 @@ class Sheet:
         """What JSON or Python held, arrays and objects too, or else text. An empty cell is None."""
         if column in self.objects:
             return list(self.objects[column])
+        if self.cells[column].dtype != pl.String:
+            return self.cells[column].to_list()
         return [text or None for text in self.texts(column)]
 
     def row(self, row: int) -> list[str]:
-        return [unescape_cell(str(cells[row] or "")) for cells in self.cells.values()]
+        """A row of delimited text."""
+        return [unescape_cell(cells[row] or "") for cells in self.cells.values()]
 
     def is_numeric(self, column: str) -> bool:
         """Whether most of the filled cells look like numbers."""
@@ -227,20 +229,3 @@ def _sample(cells: pl.Series) -> pl.Series:
 def _marks_shown(columns: Iterable[pl.Series]) -> set[str]:
     texts = [numbers.bare(cells) for cells in columns if cells.dtype == pl.String]
     return {mark for mark in ".," for cells in texts if numbers.show_decimal(cells, mark).any()}
-
-
-def as_cells(values: Sequence[Any]) -> pl.Series:
-    """Python's or JSON's values as a column: numbers if all are, and otherwise text."""
-    kinds = set(map(type, values)) - {type(None)}
-    if any(issubclass(kind, np.generic) for kind in kinds):
-        return as_cells([v.item() if isinstance(v, np.generic) else v for v in values])
-    if kinds and kinds <= {int, float}:
-        return pl.Series(values, dtype=pl.Int64 if kinds == {int} else pl.Float64, strict=False)
-    if kinds - {str}:
-        values = [
-            value
-            if value is None or isinstance(value, str)
-            else json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
-            for value in values
-        ]
-    return pl.Series(values, dtype=pl.String).replace(["", "NaN"], None)

@@ -5,7 +5,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lexcli.measures.correlation import Correlation, correlate
+from lexcli.models.filex.system import Filex
+from lexcli.runs.plan import plan_sweep
+from lexcli.runs.summary import Summary
 from lexcli.runs.trend import Trend
+from lexcli.runs.view import sweep_view
+from lexcli.tables.table import Table
 
 
 @given(st.integers(2, 120), st.integers(2, 200), st.integers(0, 99))
@@ -67,3 +72,32 @@ def test_only_the_navigation_game_drops_failed_runs():
     assert Trend.of(runs | {"game": np.full(4, "nav")}, "size").dropped == 2
     assert Trend.of(runs | {"game": np.full(4, "nav")}, "size", keep_failed=True).dropped == 1
     assert Trend.of(runs | {"game": np.full(4, "signal")}, "size").dropped == 1
+
+
+def turn_of(means, seed=0):
+    x = np.repeat(2.0 ** np.arange(len(means)), 10)
+    y = np.repeat(means, 10) + np.random.default_rng(seed).normal(size=len(x))
+    return tuple(Trend("size", "entropy", x, y, 0).turn.values())
+
+
+def test_a_peak_or_a_trough_is_found_where_tau_is_blind():
+    assert turn_of([0, 3, 5, 0]) == ("peak", 4)
+    assert turn_of([0, -4, -2, 0]) == ("trough", 2)
+    assert turn_of([0, 5, 10, 10]) == turn_of([0, 5]) == (None, None)
+
+
+def test_a_rise_to_a_plateau_is_taken_for_a_peak_no_more_often_than_stated():
+    false = sum(turn_of([-9, 0, 0, 0, 0, 0], seed) != (None, None) for seed in range(300))
+    assert stats.binomtest(false, 300, 0.05, "greater").pvalue > 0.01
+
+
+def test_a_grids_summary_and_view_show_an_inverted_u():
+    plan = plan_sweep(Filex(), {"beta": "1,2,4", "size": "8,16,32"}, runs=5, seed=1)
+    rows, summary = Table.join(plan.rows()).columns, Summary(plan)
+    hill = 5.0 * np.equal(rows["size"], 16) - 5.0 * np.equal(rows["beta"], 2)
+    entropy = hill + np.random.default_rng(0).normal(0, 0.1, len(hill))
+    summary.add(Table(rows | {"entropy": entropy.tolist()}))
+    assert ",".join(summary.table.columns).startswith("beta,x,y,n,dropped,tau,tau_low,tau_high,p_v")
+    assert {(row["turn"], row["turn_at"]) for row in summary.table} == {("peak", 16)}
+    peak, trough = sweep_view(summary).sentences
+    assert "peak near size S = 16" in peak and "trough near β = 2" in trough

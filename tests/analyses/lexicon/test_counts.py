@@ -10,10 +10,10 @@ from lexcli.core.errors import InputError
 from lexcli.core.text import escape_cell
 
 
-def counted(folder, text, encoding="utf-8"):
+def counted(folder, text, encoding="utf-8", **options):
     path = folder / "counts.csv"
     path.write_bytes(text.encode(encoding))
-    rows = lexicon(path).frequencies
+    rows = lexicon(path, **options).frequencies
     return {row["word"]: row["count"] for row in rows}
 
 
@@ -61,6 +61,31 @@ def test_tables_as_people_save_them(tmp_path, text, encoding):
 def test_faults_are_explained(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         counted(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "asked", "options"),
+    [
+        (
+            "Word\tFREQcount\tCDcount\nnull\t1200\t4\nTRUE\t7\t1\n",
+            "count_column='freqcount'",
+            {"count_column": "freqcount"},
+        ),
+        ("null NN 1200\nTRUE JJ 7\n", "word_column='1'", {"word_column": "1"}),
+        ("word;count\nnull;1.200\nTRUE;7\n", "decimal='comma'", {"decimal": "comma"}),
+    ],
+)
+def test_the_option_that_a_refusal_names_settles_it(tmp_path, text, asked, options):
+    with pytest.raises(InputError, match=asked):
+        counted(tmp_path, text)
+    assert counted(tmp_path, text, **options) == {"null": 1200, "TRUE": 7}
+
+
+def test_ranked_words_and_counts_alone(tmp_path):
+    ranked = counted(tmp_path, '1\tde\t8\n2\t"\t4\n3\tDen Haag\t2\n3\t1999\t2\n')
+    assert ranked == {"de": 8, '"': 4, "Den Haag": 2, "1999": 2}
+    for text in ("8\n4\n2\n2\n", "count\n8\n4\n2\n2\n", "rank,freq\n1,8\n2,4\n3,2\n4,2\n"):
+        assert list(counted(tmp_path, text).values()) == [8, 4, 2, 2]
 
 
 words = st.text("aé=,;\"'1-", min_size=1, max_size=4)

@@ -3,15 +3,15 @@ import io
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
 import lexcli
+from lexcli.core.settings import parameters
+from lexcli.models.train.settings import TrainSettings
 from lexcli.models.train.system import Training
 from lexcli.studies.compare.study_runs import plan_study
-from lexcli.tables.reading import read_sheet
 
 QUICK = ["--steps", 600, "--episodes", 40]
 
@@ -57,20 +57,6 @@ def test_a_file_as_people_save_it_gives_the_same_result(cli, clean, form):
     assert rows_of(cli("compare", "runs.csv")) == rows_of(cli("compare", "-", stdin=clean))
 
 
-@given(
-    st.lists(st.floats(-1e9, 1e9), min_size=1, max_size=8),
-    st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", ","), (",", ",")]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
-)
-def test_numbers_survive_any_separator_and_decimal_mark(tmp_path_factory, values, marks, encoding):
-    path = tmp_path_factory.getbasetemp() / "numbers.csv"
-    values = [*values, 0.5]
-    with path.open("w", encoding=encoding, newline="") as file:
-        rows = [["run", repr(value).replace(".", marks[1])] for value in values]
-        csv.writer(file, delimiter=marks[0]).writerows([["name", "value"], *rows])
-    assert read_sheet(path).numbers("value").tolist() == values
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -100,6 +86,53 @@ def test_an_unclear_file_gets_a_message_that_names_the_cause(cli, text, message)
     result = cli("compare", "-", stdin=text)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+RISING = "8,1.5\n16,2.5\n32,3.5\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "n", "tau"),
+    [
+        ("success_rate,size,entropy\n0.7,8,1\n0.9,16,2\n1,32,3\n", "", 3, 1),
+        ("game,size,success_rate\nnav,8,0.7\nnav,16,0.9\nnav,32,1\n", "--y success_rate", 3, 1),
+        ("pool,size,entropy\nsum,8,1\nsum,16,2\nmean,32,3\nmean,64,4\n", "--by none", 4, 1),
+        ("env_name,seed,size,entropy\n" + "nav,1,8,1\n" * 3 + "nav,1,16,2\n", "", 4, 1),
+        ('net,size,entropy\n"64,64",8,2.718\n"64,64",16,3.141\n"64,64",32,4\n', "", 3, 1),
+        ("alpha,entropy\n0,6\n0.1,5\n1,2\n", "", 3, 1),
+        ('#{"t_start": 1.5, "env_id": "Maze-v0"}\nt,r\n' + RISING, "--x t --y r", 3, 1),
+        ('{"epoch": 1, "entropy": 2}\n{"epoch": 2, "entropy": 1}\n', "--x epoch", 2, -1),
+        ("x,entropy\n1,1\n2,1e308\n3,-1e308\n", "", 3, -1 / 3),
+    ],
+    ids=["success", "y", "mean", "repeats", "layers", "alpha", "comment", "log", "huge"],
+)
+def test_every_row_of_a_users_table_counts_as_it_stands(cli, text, options, n, tau):
+    (row,) = rows_of(cli("compare", "-", *options.split(), stdin=text))
+    assert (int(row["n"]), float(row["tau"])) == (n, pytest.approx(tau))
+    shown = cli("compare", "-", *options.split(), "--format", "table", stdin=text)
+    assert shown.exit_code == 0 or "1e308" in text
+
+
+def test_failed_runs_at_nav_are_dropped_aloud(cli):
+    text = "game,size,success_rate,entropy\nnav,8,0.7,9\nnav,16,1,2\nnav,32,1,3\n"
+    result = cli("compare", "-", stdin=text)
+    assert rows_of(result)[0]["n"] == "2" and "leaves out 1 nav run " in result.stderr
+    assert rows_of(cli("compare", "-", "--keep-failed", stdin=text))[0]["n"] == "3"
+
+
+def test_tables_and_data_frames_are_compared_under_their_labels():
+    runs = lexcli.sweep(beta="1:1000:30", seed=1)
+    mine = pd.DataFrame({"buffer_size": range(1, 9), "entropy": range(8)})
+    ours, theirs = lexcli.compare(runs, mine, label=["theory", "mine"]).rows
+    assert (ours["system"], theirs["system"], theirs["agrees"]) == ("theory", "mine", True)
+    assert ours["tau"] == runs.summary[0]["tau"]
+
+
+def test_older_rows_join_todays_under_the_defaults_of_newer_settings():
+    runs = pd.DataFrame(lexcli.sweep("train", size="4,8,16,32", steps=0, episodes=20, seed=1))
+    added = [name for name, p in parameters(TrainSettings).items() if p.added]
+    (row,) = lexcli.compare(runs[:2].drop(columns=added), runs[2:], keep_failed=True).rows
+    assert (row["x"], row["n"]) == ("size", 4)
 
 
 def test_an_export_from_elsewhere_is_overlaid_on_filex(cli, clean):

@@ -1,0 +1,156 @@
+"""Tables whose cells come as values: JSON, DataFrames and their like."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexcli.core.errors import InputError
+from lexcli.tables.delimited import check_size
+from lexcli.tables.sheet import Sheet, column_key
+from lexcli.tables.table import Table
+
+_SPELL = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+
+class _Cells(Mapping[str, pl.Series]):
+    """Columns that become cells when first asked for, since spelling out arrays is slow."""
+
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        self._columns, self._cells = columns, cache(lambda key: as_cells(columns[key]))
+
+    def __getitem__(self, key: str) -> pl.Series:
+        return self._cells(key)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._columns
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+
+def object_sheet(name: str, source: object) -> Sheet:
+    columns = {}
+    for title, values in _columns_of(name, source):
+        if (key := column_key(str(title))) in columns:
+            raise InputError(f"{name}: two columns are named {key}")
+        columns[key] = values
+    if len(lengths := set(map(len, columns.values()))) > 1:
+        raise InputError(f"the columns of {name} differ in length")
+    objects = {key: values for key, values in columns.items() if not isinstance(values, pl.Series)}
+    rows = np.arange(1, max(lengths, default=0) + 1)
+    return Sheet(name, _Cells(columns), rows, objects=objects, unit="row")
+
+
+def _columns_of(name: str, source: Any) -> Iterable[tuple[object, Any]]:
+    source = source.rows if isinstance(getattr(source, "rows", None), Table) else source
+    if isinstance(source, Table):
+        return source.columns.items()
+    if isinstance(source, pl.DataFrame):
+        return [(c.name, c if _is_plain(c) else c.to_list()) for c in source]
+    if hasattr(source, "notna"):  # pandas, where an index with names holds columns too.
+        frame = source.reset_index(drop=not any(source.index.names))
+        return [(title, _from_pandas(cells)) for title, cells in frame.items()]
+    if isinstance(source, Mapping):
+        if all(isinstance(v, Iterable) and not isinstance(v, str) for v in source.values()):
+            return [(k, v.tolist() if hasattr(v, "tolist") else list(v)) for k, v in source.items()]
+        source = [source]
+    rows = list(source) if isinstance(source, Iterable) else [source]
+    if not all(issubclass(kind, Mapping) for kind in set(map(type, rows))):
+        raise InputError(f"{name} must be a file, a Table, a DataFrame or a list of dicts")
+    keys = dict.fromkeys(chain.from_iterable(rows))
+    check_size(name, len(rows), len(keys))
+    return [(key, [row.get(key) for row in rows]) for key in keys]
+
+
+def _is_plain(cells: pl.Series) -> bool:
+    return cells.dtype in (pl.Int64, pl.Float64, pl.String)
+
+
+def _from_pandas(cells: Any) -> Any:
+    if cells.dtype in ("int64", "float64"):
+        return pl.Series(cells.to_numpy())
+    return cells.astype(object).where(cells.notna(), None).tolist()
+
+
+def as_cells(values: Sequence[Any] | pl.Series) -> pl.Series:
+    """A column of numbers if all the values are numbers, and otherwise of text."""
+    cells = values if isinstance(values, pl.Series) else _series(values)
+    if cells.dtype == pl.String:
+        return cells.set(cells.is_in(["", "NaN"]), None)
+    return cells.fill_nan(None) if cells.dtype == pl.Float64 else cells
+
+
+def _series(values: Sequence[Any]) -> pl.Series:
+    kinds = set(map(type, values)) - {type(None)}
+    if any(issubclass(kind, np.generic | np.ndarray) for kind in kinds):
+        return _series([v.tolist() if hasattr(v, "tolist") else v for v in values])
+    if kinds and kinds <= {int, float}:
+        with suppress(TypeError, OverflowError):  # A vast whole number stays as its digits.
+            return pl.Series(values, dtype=pl.Int64 if kinds == {int} else pl.Float64)
+    if kinds - {str}:
+        values = [v if v is None or isinstance(v, str) else _SPELL(v) for v in values]
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except UnicodeError:  # JSON can spell half a character.
+        return _series([v and v.encode(errors="backslashreplace").decode() for v in values])
+
+
+def json_sheet(name: str, data: bytes) -> Sheet:
+    """An object on each line; or one array of objects, alone or as the `rows` of an object."""
+    check_size(name, data.count(b"\n"), 1)
+    if (frame := _uniform_lines(data)) is not None:
+        return replace(object_sheet(name, frame), unit="line")
+    text = data.decode()
+    lines = {n: line for n, line in enumerate(text.split("\n"), 1) if line.strip()[:1] not in "#"}
+    distinct = dict.fromkeys(lines.values())  # A language repeats its messages.
+    try:
+        parsed = dict(zip(distinct, json.loads("[" + ",".join(distinct) + "]"), strict=True))
+        rows = list(map(parsed.__getitem__, lines.values()))
+    except (ValueError, RecursionError):
+        try:
+            rows = [json.loads(text)]
+        except (ValueError, RecursionError):
+            raise _first_fault(name, lines) from None
+    whole = rows[0].get("rows", rows[0]) if isinstance(rows[0], dict) else rows[0]
+    if len(rows) == 1 and isinstance(whole, list):
+        return object_sheet(name, whole)
+    if set(map(type, rows)) != {dict}:
+        raise _first_fault(name, lines)
+    return replace(object_sheet(name, rows), lines=np.array(list(lines))[: len(rows)], unit="line")
+
+
+def _uniform_lines(data: bytes) -> pl.DataFrame | None:
+    """polars is five times as fast on a log whose every line has the same flat members."""
+    if b"[" in data:
+        return None
+    try:
+        frame = pl.read_ndjson(data)
+    except pl.exceptions.PolarsError:
+        return None
+    # It takes the members from the first lines, so any others would show only as more colons.
+    is_whole = data.count(b":") == frame.height * frame.width
+    has_gaps = data.count(b"\n", 0, -1) >= frame.height or any(c.has_nulls() for c in frame)
+    return frame if is_whole and not has_gaps else None
+
+
+def _first_fault(name: str, lines: Mapping[int, str]) -> InputError:
+    for number, line in lines.items():
+        try:
+            problem = "" if isinstance(json.loads(line), dict) else "another kind of value"
+        except (ValueError, RecursionError) as error:
+            problem = getattr(error, "msg", "too large").lower()
+        if problem:
+            return InputError(
+                f"{name}, line {number}: this is no JSON object ({problem}); mend or remove it"
+            )
+    return InputError(f"{name} is not JSON Lines")
