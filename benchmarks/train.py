@@ -8,7 +8,7 @@ import tempfile
 import time
 
 import lexcli
-from benchmarks.harness import LEXCLI, SHARED, Figure, best_time, report, run_process
+from benchmarks.harness import BASELINES, LEXCLI, Figure, best_time, report, run_process
 from lexcli.core.progress import unwatched
 from lexcli.models.train.arena import load_rules
 from lexcli.models.train.sb3.engine import learn
@@ -34,8 +34,8 @@ def sb3_seconds(**settings):
 
     Its cost per step is the same for any buffer of whole minibatches, so a large one is cut short.
     """
-    whole = TrainSettings(**settings)
-    short = TrainSettings(**settings | {"buffer_size": min(whole.buffer_size, SB3_STEPS)})
+    whole = TrainSettings.of(settings)
+    short = TrainSettings.of(settings | {"buffer_size": min(whole.buffer_size, SB3_STEPS)})
     rollouts = max(SB3_STEPS * min(whole.buffer_size, 64) // 64 // short.buffer_size, 1)
     training = learn(short, load_rules(short), 1, [0, rollouts], unwatched)
     next(training)
@@ -48,7 +48,7 @@ def baseline_seconds(script, *arguments):
         if hasattr(os, "sched_setaffinity"):
             os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
-    command = [sys.executable, SHARED / "baselines" / script, *map(str, arguments)]
+    command = [sys.executable, BASELINES / script, *map(str, arguments)]
     return float(subprocess.check_output(command, preexec_fn=one_core))
 
 
@@ -59,8 +59,8 @@ def ratio(job, ours, theirs, peer, at_least):
 
 def beside_baselines():
     ours, job = our_seconds(), "A default training run, one core"
-    yield ratio(job, ours, baseline_seconds("sb3_ppo.py", 5000), "`sb3_ppo.py`", 100)
-    yield ratio(job, ours, baseline_seconds("jax_ppo.py"), "`jax_ppo.py`", 2.5)
+    yield ratio(job, ours, baseline_seconds("sb3_ppo.py", 5000), "`sb3_ppo.py`", 200)
+    yield ratio(job, ours, baseline_seconds("jax_ppo.py"), "`jax_ppo.py`", 4)
 
 
 def beside_sb3_engine(cases, at_least):

@@ -27,3 +27,10 @@ def attributes(observations):
 def game(values=3):
     interface = Interface(sees=2 * values, choices=(values, values))
     return Game(interface, reset, step, state=[values, 0, 0], meaning=attributes)
+
+
+if __name__ == "__main__":
+    import lexcli
+
+    run = lexcli.train(game=__file__, env_arg={"values": 4}, steps=10_000, seed=1)
+    print(f"entropy {run.entropy:.2f} bits, success {run.success_rate:.0%}")

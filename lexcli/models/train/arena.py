@@ -10,7 +10,7 @@ import numpy as np
 from numba import NumbaError
 
 from lexcli.core.arrays import Singles
-from lexcli.core.errors import SettingError
+from lexcli.core.errors import InputError, SettingError
 from lexcli.core.wording import mention
 from lexcli.models.train.compiled.worlds import NotFinite, new_worlds
 from lexcli.models.train.game import Game, Interface
@@ -75,12 +75,19 @@ class CompiledRules(Rules):
     def _open(self, copies: int, evaluating: bool, pulse: Pulse) -> Iterator[Arena]:
         try:
             yield Arena(self.game, copies)
-        except IndexError as error:
-            if self.name in GAMES:
+        except (
+            AssertionError,
+            AttributeError,
+            IndexError,
+            NameError,
+            TypeError,
+            ValueError,
+        ) as error:
+            if self.name in GAMES or isinstance(error, InputError):
                 raise
-            problem = (
-                f"{self.name} indexes past its state, observation or action; check their sizes"
-            )
+            problem = f"{self.name} failed in play: {modules.describe(error)}"
+            if isinstance(error, IndexError):
+                problem += ". Check the sizes of its state, observation and action"
             raise SettingError("game", problem) from error
 
 

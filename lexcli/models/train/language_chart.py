@@ -18,6 +18,7 @@ _MAP_SIDE = 160
 _SMALLEST_NAMED_REGION = 0.004  # As a share of the map.
 _STEP_LENGTH = 0.14  # Of a full step's arrow, as a share of the map's radius.
 _MOST_NAMED_MEANINGS = 64
+_MOST_AXES = 30  # With as many axes as examples, any words could be told apart.
 
 
 def word_colours(evaluation: Evaluation) -> Integers:
@@ -66,27 +67,31 @@ def _classes(meanings: Sequence[Meaning], seen: Singles) -> tuple[Integers, Axis
         distinct, key=lambda m: [(0, x) if isinstance(x, int | float) else (1, str(x)) for x in m]
     )
     places = np.array([ordered.index(tuple(meaning)) for meaning in meanings])
-    names = [" ".join(f"{x:.3g}" if isinstance(x, float) else str(x) for x in m) for m in ordered]
+    names = [",".join(f"{x:.3g}" if isinstance(x, float) else str(x) for x in m) for m in ordered]
     is_short = max(map(len, names)) <= 24
     return places, Axis.named("meaning", names) if is_short else Axis("meaning, numbered in order")
 
 
 def _plane(seen: Singles, words: Integers) -> list[tuple[NDArray[Any], str]]:
     """Two named coordinates for each observation. Of many, those in which the words differ most."""
-    if seen.shape[1] == 2:
+    if seen.shape[1] == 2 or len(seen) == 1:
         return [(seen[:, place], f"observation {place}") for place in (0, 1)]
-    deviations = seen.std(axis=0, dtype=float)
-    scores = (seen - seen.mean(axis=0)) / np.where(deviations > 0, deviations, 1)
+    centred = seen - seen.mean(axis=0, dtype=float)
+    deviations = centred.std(axis=0)
+    scores = centred / np.where(deviations > 0, deviations, 1)
+    # Linear discriminants: the principal axes of the words' centres, once the cloud is made round.
+    _, spreads, axes = np.linalg.svd(scores, full_matrices=False)
+    kept = max(2, min(_MOST_AXES, int((spreads > 1e-3 * spreads[0]).sum())))
+    rounding = axes[:kept].T * len(seen) ** 0.5 / (spreads[:kept] + 1e-9)
     _, kinds, counts = np.unique(words, return_inverse=True, return_counts=True)
-    sums = np.zeros((len(counts), seen.shape[1]))
-    np.add.at(sums, kinds, scores)
-    # The principal axes of the words' centres. With under three words, the observations' fill in.
-    centres = np.vstack([sums / np.sqrt(counts)[:, None], 1e-3 * scores[:500]])
+    sums = np.zeros((len(counts), rounding.shape[1]))
+    np.add.at(sums, kinds, scores @ rounding)
+    directions = np.linalg.svd(sums / np.sqrt(counts)[:, None])[2][:2] @ rounding.T
     plane = []
-    for number, direction in enumerate(np.linalg.svd(centres, full_matrices=False)[2][:2], 1):
+    for number, direction in enumerate(directions, 1):
         chief = int(np.abs(direction).argmax())
         place = scores @ direction * np.sign(direction[chief])
-        plane.append((place, f"direction {number} (most: observation {chief})"))
+        plane.append((place, f"direction {number} (mostly observation {chief})"))
     return plane
 
 

@@ -125,7 +125,6 @@ def run_training(
     *,
     snapshots: int = 0,
     brief: bool = False,
-    snapshot_episodes: int | None = None,
     watch: Callable[[Snapshot], None] | None = None,
 ) -> TrainRun:
     """Train and evaluate. `progress` counts steps; block in it to pause, or raise to cancel.
@@ -135,7 +134,7 @@ def run_training(
     """
     total, steps = settings.rollouts * settings.buffer_size, 0
     full = Budget.full(settings)
-    on_curve = Budget.brief(settings) if (brief or snapshot_episodes) and snapshots else full
+    on_curve = Budget.brief(settings) if brief and snapshots else full
     taken: list[Snapshot] = []
 
     def pulse() -> None:

@@ -1,7 +1,7 @@
 """Training as a system that sweeps can run."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -79,15 +79,19 @@ class Training(Trainer):
     @classmethod
     def configured(cls, given: dict[str, Any]) -> Self:
         name_keywords(given)
-        keywords = sorted(name for name in given if name.startswith(KEYWORD))
-        given |= {name: [False] for name in keywords if given[name] is False}  # Not a switch.
+        # Bare, False would be taken for a switch that is off.
+        given |= {n: [False] for n, v in given.items() if n.startswith(KEYWORD) and v is False}
         env = given.get("env")
         named: list[Any] = [] if env is None else parse_values(lookup(TrainSettings, "env"), env)
         makers: dict[Any, Any] = {}
         for maker in (each for each in named if hasattr(each, "spec")):
             if makers.setdefault(maker, maker).spec != maker.spec:
                 raise SettingError("env", f"has two games called {maker}; give each its own name")
-        return cls(keywords=tuple(keywords), makers=tuple(makers))
+        return cls(makers=tuple(makers)).for_columns(given)
+
+    def for_columns(self, names: Iterable[str]) -> Self:
+        keywords = {*self.keywords, *(name for name in names if name.startswith(KEYWORD))}
+        return replace(self, keywords=tuple(sorted(keywords)))
 
     @property
     def parameters(self) -> Mapping[str, Parameter]:
@@ -170,7 +174,3 @@ class Training(Trainer):
                 known = {"steps_taken": snapshot.steps_taken, "status": UNFINISHED}
                 yield {n: known.get(n, getattr(snapshot.evaluation, n, None)) for n in MEASURES}
         yield final
-
-
-def check_playable(engines: Iterable[Any], env: Any) -> None:
-    Training().check({"game": ["nav"], "engine": list(engines), "env": [env]})

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from lexcli.charts.model import Axis, Line, Plot
 from lexcli.charts.view import View
 from lexcli.models.train.evaluation import Evaluation
-from lexcli.models.train.language_chart import language_chart as language_chart
-from lexcli.models.train.language_chart import word_colours as word_colours
+from lexcli.models.train.language_chart import language_chart
 from lexcli.models.train.run import Snapshot, TrainRun
 from lexcli.models.train.settings import MEASURES, TrainSettings
 from lexcli.runs import view as sweeps

@@ -138,6 +138,10 @@ def test_keywords_and_games_are_swept(cli):
         env=REFERENTIAL, env_candidates=8, steps=0, episodes=300, seed=rows[1]["seed"]
     )
     assert again.row() == rows[1]
+    table = [
+        {n: row[n] for n in ("env", "env_candidates", "steps", "episodes", "seed")} for row in rows
+    ]
+    assert list(lexcli.sweep("train", at=table, jobs=1)) == rows
     result = cli("train", "--env", f"{REFERENTIAL},CartPole-v1", *brief)
     assert [row["env"] for row in json.loads(result.stdout)["rows"]] == [REFERENTIAL, "CartPole-v1"]
 
@@ -182,7 +186,15 @@ def test_an_edit_is_always_seen(tmp_path, monkeypatch, name):
 
 
 def test_the_default_evaluation_counts_enough_words():
-    run = lexcli.train(env=Sampler, size=256, steps=0, seed=1)
+    run = lexcli.train(
+        env=changed(
+            step=lambda *_: (np.zeros(3), 0, True, False, {}),
+            reset=lambda self, **_: (np.full(3, 0.1), {}),
+        ),
+        size=256,
+        steps=0,
+        seed=1,
+    )
     assert 7.9 < run.entropy < 8 and run.row()["episodes"] is None
 
 
@@ -319,7 +331,7 @@ def test_the_compiled_example_is_learnt():
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("observation[1] = 0", "indexes past"),
+        ("observation[1] = 0", "Check the sizes"),
         ("observation[0] = np.random.random()", "no seed reaches"),
         ("observation[0] = open('x')", "does not compile"),
     ],

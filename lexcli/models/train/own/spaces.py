@@ -119,5 +119,6 @@ def flat(value: Any) -> list[Any]:
         value = [value[key] for key in sorted(value)]
     if isinstance(value, list | tuple):
         return [item for member in value for item in flat(member)]
-    items: list[Any] = np.asarray(value).ravel().tolist()
-    return items
+    array = np.asarray(value).ravel()
+    items: list[Any] = array.tolist()
+    return items if array.dtype.kind in "biuf" else list(map(str, items))
