@@ -1,5 +1,6 @@
 """Stream a file in pieces that are large enough for speed and small enough for memory."""
 
+import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -10,6 +11,8 @@ from lexcli.core.wording import mention
 
 BLOCK_CHARACTERS = 1 << 18
 LINE_LIMIT = 10_000_000
+
+_TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]++\n")
 
 
 @dataclass(frozen=True)
@@ -78,3 +81,8 @@ def peek(blocks: Iterable[Block]) -> tuple[Block, Iterator[Block]]:
     remaining = iter(blocks)
     first = next((block for block in remaining if block.text.strip()), None)
     return (NOTHING, remaining) if first is None else (first, chain([first], remaining))
+
+
+def trim_lines(text: str) -> str:
+    """The text with no spaces or tabs at the ends of its lines."""
+    return _TRAILING_SPACE.sub("\n", text) if " \n" in text or "\t\n" in text else text

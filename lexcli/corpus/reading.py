@@ -78,7 +78,7 @@ def read_like(
 def read_messages(messages: Iterable[Any], settings: MessageSettings, name: str) -> Corpus:
     """Python messages as a corpus with a sentence for each, in order. A bare token is a message."""
     rows = [
-        [row] if objects.is_token(row) else objects.as_list(row)
+        row if type(row) is list else [row] if objects.is_token(row) else objects.as_list(row)
         for row in objects.as_list(messages)
     ]
     source = Source(name, [File(name, objects.MESSAGES, content=rows)])

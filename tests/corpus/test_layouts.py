@@ -1,6 +1,7 @@
 """One text in every layout that linguists' corpora come in, and the faults of each."""
 
 import json
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -45,7 +46,7 @@ LAYOUTS = {
     ),
     "chosen-columns": (
         "a.txt",
-        "# a comment\n" + each_word("{n}\t{tag}\tx y\t{word}\t") + "\n",
+        "# a comment\n" + each_word("{n}\t{tag}\t\t{word}\tx y\t") + "\n",
         {"input_format": "columns", "word_column": 4, "tag_column": 2},
     ),
     "trees": ("a.mrg", "*x* a notice (c) *x*\n" + TREE, {}),
@@ -162,6 +163,8 @@ def test_one_json_array_is_like_its_lines(read, tiny_blocks, messages, indent, a
         ("a.conll", each_word("{word} {tag}"), {}, "line 1: .*--input-format columns"),
         ("a.conllup", "# global.columns = ID FORM\n1\ta\n", {}, "need the column UPOS"),
         ("a", each_word("{word} {tag}") + "b\n", {"input_format": "columns"}, "line 7: .*has 1"),
+        ("a", each_word("{word};{tag}"), {"input_format": "columns"}, "seems to be CSV"),
+        ("a", "a\tDT\n\tNN\n", {"input_format": "columns"}, "line 2: the word is missing"),
         ("a", each_word("{word}"), {"input_format": "columns"}, "tag_column: is 2"),
         ("a", each_word("{n} {word} {tag}"), {"input_format": "columns"}, "--word-column 2"),
     ],
@@ -170,6 +173,37 @@ def test_one_json_array_is_like_its_lines(read, tiny_blocks, messages, indent, a
 def test_faults_are_placed(read, name, text, options, message):
     with pytest.raises(InputError, match=message):
         read(name, text, **options)
+
+
+pieces = [
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    ",",
+    '"',
+    "1",
+    "é",
+    " ",
+    "\t",
+    "\n",
+    "#",
+    "NN",
+    "=====",
+    "/",
+]
+pieces += ["# global.columns = ID FORM", "word\ttag", "-DOCSTART-"]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(pieces), max_size=14).map("".join))
+def test_anything_is_read_or_refused(read, text):
+    for kind in ("columns", "trees", "conllu", "jsonl", "tagged", "characters"):
+        with suppress(InputError):
+            symbols = "tokens" if kind == "characters" else "words"
+            assert read("a", text, input_format=kind, symbols=symbols)[-1] in (".", "<end>")
 
 
 BOOK = (

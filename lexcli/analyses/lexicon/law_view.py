@@ -115,7 +115,9 @@ def describe_zipf(laws: "Laws") -> str:
         return f"The {laws.unit} have too few different counts to fit Zipf's law."
     tail = f"the {zipf.words:,} {laws.unit} with a count of {zipf.xmin:,} or more"
     if zipf.p_value < LEAST_P:
-        return f"Zipf's law fails: no power law fits even {tail} (p = {zipf.p_value:.2g})."
+        return (
+            f"Zipf's law fails: the best fit, to {tail}, is too far off (p = {zipf.p_value:.2g})."
+        )
     if zipf.plausible is None:
         return f"Zipf's law cannot be judged: the best fit covers only {tail}."
     if not zipf.plausible:
@@ -128,7 +130,7 @@ def describe_zipf(laws: "Laws") -> str:
 
 
 def describe_heaps(laws: "Laws") -> str:
-    own, control = laws.own.heaps_exponent, laws.control and laws.control.heaps_exponent
+    own, control = laws.own.heaps_exponent, laws.control.heaps_exponent if laws.control else None
     if own is None:
         return f"There are too few {laws.unit} for Heaps' exponent."
     typed = "" if control is None else f", and {10**control:.1f} times in random typing"

@@ -129,9 +129,9 @@ class Laws:
         forms = forms_of(text, unit)
         typed = type_at_random(forms, derive_seed(seed, "typing"))
         own = Findings.of(forms, derive_seed(seed, "zipf"), jobs, progress)
-        return cls(
-            unit, own, typed and Findings.of(typed, derive_seed(seed, "control"), jobs, progress)
-        )
+        if typed is None:
+            return cls(unit, own, None)
+        return cls(unit, own, Findings.of(typed, derive_seed(seed, "control"), jobs, progress))
 
     def columns(self) -> Row:
         control = self.control.columns() if self.control else {}

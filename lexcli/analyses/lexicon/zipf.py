@@ -58,7 +58,7 @@ def fit_zipf(counts: Integers, seed: int, jobs: int | None, progress: Progress) 
     tail = int(times[~body].sum())
     # The law's first values are drawn as a histogram, like the words below it; the last cell is for
     # all that are greater, where the continuous law serves.
-    listed = xmin + np.arange(_VALUES_LISTED + 1)
+    listed = np.linspace(xmin, xmin + _VALUES_LISTED, _VALUES_LISTED + 1)
     chances = -np.diff(_survival(alpha, xmin, listed), append=0) * tail / len(counts)
     cells, chances = np.append(values[body], listed[:-1]), np.append(shares[body], chances)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from lexcli.core.arrays import Booleans, Integers
 from lexcli.corpus.blocks import Block
-from lexcli.corpus.coding import END, Coder, Request
+from lexcli.corpus.coding import END, BadEntry, Coder, Request
 from lexcli.corpus.series import Codes
 from lexcli.corpus.tagsets import NO_TAG, spell_tagged
 
@@ -46,6 +46,8 @@ def tagged_coder(request: Request) -> Coder:
 
     def spell(entry: str) -> list[str]:
         word, _, tag = entry.partition("\t")
+        if not word and tag:
+            raise BadEntry("the word is missing. Mend the line")
         if not word:
             return [END]
         return spell_tagged(unescape(word.strip()), tag.strip() or NO_TAG, request.symbols)

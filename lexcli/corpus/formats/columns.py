@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexcli.core.errors import SettingError
+from lexcli.core.errors import InputError, SettingError
 from lexcli.core.wording import mention
-from lexcli.corpus.blocks import Block, peek, whole_lines
+from lexcli.corpus.blocks import Block, peek, trim_lines, whole_lines
 from lexcli.corpus.coding import Reader, Request
 from lexcli.corpus.formats.cells import (
     NEWLINE,
@@ -25,7 +25,9 @@ from lexcli.corpus.settings import SPELLED
 
 _NO_TOKEN = re.compile(r"\n(?:-DOCSTART-|# ?\w+ = ).*")
 _TITLES = re.compile(r"\s*(id\s+)?(word|token|form)s?[ \t]+(tag|pos|[ux]pos|lemma)s?\b.*", re.I)
+_FIELD = re.compile(r"[^ \t]+")
 _NUMBERED = re.compile(r"^1[ \t].*\n2[ \t]", re.MULTILINE)
+_FROM_SPREADSHEET = re.compile(r'[^\s,;]+[,;]\S+|"[^"\s]+"\s.*')
 
 
 def columns_reader(request: Request) -> Reader:
@@ -38,17 +40,13 @@ def columns_reader(request: Request) -> Reader:
 
     def read(blocks: Iterable[Block]) -> Iterator[Codes]:
         first, blocks = peek(map(_blank_out, whole_lines(blocks)))
-        lines = [line.strip() for line in first.text.split("\n", 300) if line.strip()][:100]
+        lines = [line for line in first.text.split("\n", 300)[:300] if line]
         if not lines:
             return
-        if settings.word_column is None and _NUMBERED.match("\n".join(lines[:2])):
-            raise SettingError(
-                "word_column",
-                f"is needed, as the first column of {first.file} seems to number the words. "
-                f"Give {mention('word_column', 2)} and {mention('tag_column')}, or else 1",
-            )
+        if settings.word_column is None:
+            _check_first_column(first, lines)
         tabs = 2 * sum("\t" in line for line in lines) > len(lines)
-        widths = Counter(len(re.split(r"\t+" if tabs else r"[ \t]+", line)) for line in lines)
+        widths = Counter(len(line.split("\t") if tabs else _FIELD.findall(line)) for line in lines)
         width = widths.most_common(1)[0][0]
         untagged = tag > width and settings.tag_column is None and request.symbols in SPELLED
         for name, column in (("word_column", word), ("tag_column", 0 if untagged else tag)):
@@ -63,40 +61,48 @@ def columns_reader(request: Request) -> Reader:
     return read
 
 
+def _check_first_column(block: Block, lines: list[str]) -> None:
+    if _NUMBERED.search("\n".join(lines[:20])):
+        advice = f"{mention('word_column', 2)} and {mention('tag_column')}"
+        problem = f"seems to number the words. Give {advice}"
+    elif 2 * sum(bool(_FROM_SPREADSHEET.fullmatch(line)) for line in lines) > len(lines):
+        problem = "seems to be CSV. Separate the columns by tabs, with no quotes"
+    else:
+        return
+    raise InputError(
+        f"the first column of {block.file} {problem}; or count it with {mention('word_column', 1)}"
+    )
+
+
 def _blank_out(block: Block) -> Block:
     """Empty the lines that open a document or describe a sentence."""
-    if "-DOCSTART-" not in block.text and " = " not in block.text:
-        return block
-    return replace(block, text=_NO_TOKEN.sub("\n", "\n" + block.text)[1:])
+    text = trim_lines(block.text)
+    if "-DOCSTART-" in text or " = " in text:
+        text = _NO_TOKEN.sub("\n", "\n" + text)[1:]
+    return replace(block, text=text)
 
 
 def _entries(
     block: Block, tabs: bool, width: int, word: int, tag: int | None
 ) -> tuple[list[str], Codes]:
+    """The word and tag of each line, and the number of that line."""
     data = bytes_of(block)
-    breaks = np.flatnonzero(data == NEWLINE)
-    begin, finish = find_fields(
-        (data == NEWLINE) | (data == TAB) | (data == (TAB if tabs else SPACE))
-    )
-    widths = np.diff(np.searchsorted(begin, breaks), prepend=0)
-    first = np.cumsum(widths) - widths
-    skipped = np.zeros(len(widths), np.bool_)
-    for line in np.flatnonzero((widths != width) & (widths > 0)).tolist():
-        text = data[begin[first[line]] : breaks[line]].tobytes().decode().strip()
-        if text.count("\t") == width - 1 and tabs:  # Only spaces follow its last tab.
-            widths[line] = width if "\t\t" not in text else widths[line]
-        if text and widths[line] != width:
-            if not text.startswith("#"):
-                raise block.error(
-                    line,
-                    f"the file has {width} column(s), but this line has {widths[line]}. Mend it",
-                )
-            skipped[line] = True
-    lines = np.flatnonzero(~skipped)
-    is_end = widths[lines] != width
-    rows = first[lines[~is_end]]
+    breaks, gaps = np.flatnonzero(data == NEWLINE), (data == NEWLINE) | (data == TAB)
+    if tabs:  # A cell between two tabs may be empty.
+        finish = np.flatnonzero(gaps)
+        begin = np.append(0, finish[:-1] + 1)
+    else:
+        begin, finish = find_fields(gaps | (data == SPACE))
+    widths = np.diff(np.searchsorted(finish, breaks, "right"), prepend=0)
+    first, starts = np.cumsum(widths) - widths, np.append(0, breaks[:-1] + 1)
+    blank = starts == breaks
+    misfit = (widths != width) & ~blank
+    for line in np.flatnonzero(misfit & (data[starts] != ord("#")))[:1].tolist():
+        problem = f"the file has {width} column(s), but this line has {widths[line]}. Mend it"
+        raise block.error(line, problem)
+    lines = np.flatnonzero(~misfit)
+    rows = first[lines[~blank[lines]]]
     # A last field of no length stands for a missing tag.
-    chosen = np.stack(
-        [rows + word - 1, np.full_like(rows, -1) if tag is None else rows + tag - 1], 1
-    )
-    return cut_tagged(data, (np.append(begin, 0), np.append(finish, 0)), chosen, is_end), lines
+    tags = np.full_like(rows, -1) if tag is None else rows + tag - 1
+    fields = np.append(begin, 0), np.append(finish, 0)
+    return cut_tagged(data, fields, np.stack([rows + word - 1, tags], 1), blank[lines]), lines

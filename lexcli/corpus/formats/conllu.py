@@ -24,7 +24,7 @@ _COLUMN_OF = {
     "lemmas": "LEMMA",
     "relations": "DEPREL",
 }
-_HEADER = re.compile(r"# *global\.columns *=(.*)\n")
+_HEADER = re.compile(r"^# *global\.columns *=(.*)\n", re.MULTILINE)
 _LONGEST_ID = 13
 _MOST_WITHHELD = 0.001  # A text can hold a real underscore now and then.
 

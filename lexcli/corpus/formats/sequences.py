@@ -11,13 +11,12 @@ from typing import Any
 import numpy as np
 
 from lexcli.core.wording import mention
-from lexcli.corpus.blocks import LINE_LIMIT, NOTHING, Block, peek, whole_lines
+from lexcli.corpus.blocks import LINE_LIMIT, NOTHING, Block, peek, trim_lines, whole_lines
 from lexcli.corpus.coding import END, END_CODE, BadEntry, Coder, Reader, Request, split_lines
 from lexcli.corpus.series import Codes
 from lexcli.corpus.spelling import spell_word
 
 _VISIBLE = {"\n": END, " ": "␣", "\t": "⇥"}
-_TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]++\n")
 
 
 def spell_token(token: str, symbols: str) -> list[str]:
@@ -50,10 +49,8 @@ def characters_reader(request: Request) -> Reader:
 
     def read(blocks: Iterable[Block]) -> Iterator[Codes]:
         for block in blocks:
-            text = block.text
-            if " \n" in text or "\t\n" in text:
-                text = _TRAILING_SPACE.sub("\n", text)
-            encoded = unicodedata.normalize("NFC", text).encode("utf-32-le", "replace")
+            text = unicodedata.normalize("NFC", trim_lines(block.text))
+            encoded = text.encode("utf-32-le", "replace")
             points = np.frombuffer(encoded, np.uint32)
             codes = np.full(points.max(initial=0) + 1, END_CODE, np.intc)
             try:

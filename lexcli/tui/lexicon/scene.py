@@ -36,7 +36,7 @@ def lexicon_scenes(result: Lexicons, path: Path | None, settings: dict[str, Valu
     command = ["lexicon", *map(path_argument, inputs), *asked, *options(**settings)]
     readings = [
         ("entropy, bits", f"{row['entropy_corrected']:.3f}"),
-        (f"distinct {row['symbols']}", f"{row['unique_tokens']:,.0f}"),
+        ("distinct", f"{row['unique_tokens']:,.0f}"),
         ("Zipf's α", show_cell(row["zipf_alpha"])),
         ("FiLex's β", show_beta(fit.beta) if fit else "–"),
         ("optimality Ψ", show_cell(row["abbreviation_optimality"])),
