@@ -81,6 +81,9 @@ def points_in(sheet: "Sheet", declared: Mapping[str, Parameter], results: Collec
     """
     if len(sheet) > MOST_TABULATED:
         raise SettingError("at", f"takes at most {MOST_TABULATED:,} rows; split {sheet.name} up")
+    for row, solved in enumerate(sheet.texts("solved") if "solved" in sheet.columns else ()):
+        if str(solved).lower() == "false":
+            raise sheet.error(row, "no setting gives this row's target; remove it")
     known = f"The settings are {', '.join(declared)}"
     columns: dict[str, list[Any]] = {}
     for name in sheet.columns:
