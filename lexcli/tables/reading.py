@@ -23,7 +23,7 @@ MOST_BYTES = 2 * 10**9
 TableSource = PathLike | Table | Mapping[str, Any] | Iterable[Any]
 """A file or `-`; or a Table, a DataFrame, a dict of columns, a list of dicts or a result."""
 
-_STARTS_AS_JSON = re.compile(rb'(?:\s*#.*\n)*\s*\[?\s*\{\s*"[^\n]*"\s*:')
+_STARTS_AS_JSON = re.compile(rb'(?:\s*(?:#|//|```).*\n)*\s*\[?\s*\{\s*"[^\n]*"\s*:')
 
 
 def is_file(source: object) -> bool:
@@ -81,7 +81,9 @@ def _as_utf8(path: PathLike, encoding: str | None) -> bytes:
 def _header_row(sheet: Sheet) -> int:
     """The first of the fullest rows of names, above the first full row that holds a number."""
     head = sheet.take(slice(LINES_JUDGED))
-    rows = [list(filter(None, row)) for row in zip(*map(head.texts, head.cells), strict=True)]
+    saved = zip(*map(head.texts, head.cells), strict=True)
+    # pandas and R leave the first column unnamed.
+    rows = [[row[0], *filter(None, row[1:])] for row in saved]
     widths = Counter(map(len, rows))
     usual = max(widths, key=lambda width: (widths[width], width))
     names = []

@@ -82,6 +82,11 @@ def test_json_values_come_as_they_are_and_late_members_are_kept(read):
     assert read('{"a": 1}\n' * 500 + '{"b": 2}\n').columns == ["a", "b"]
 
 
+def test_a_table_of_text_alone_keeps_its_first_row(read):
+    sheet = read("Objects,,\n,colour,shape\nfirst,red,box\nsecond,blue,ball\n")
+    assert (sheet.columns, sheet.texts("colour")) == (["colour", "shape"], ["red", "blue"])
+
+
 def test_a_row_may_start_with_a_hash(read):
     sheet = read('# words\n#\t5\n#tag\t4\n"\t3\nso\t2\n"\t1\n', header=False)
     assert sheet.texts("1") == ["#", "#tag", '"', "so", '"']
