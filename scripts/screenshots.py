@@ -55,7 +55,7 @@ def paint_cell(letter: str, style: Style) -> Image.Image:
 
 
 def paint(cells: Sequence[Sequence[str]], app: Laboratory) -> Image.Image:
-    picture = Image.new("RGB", (COLUMNS * WIDTH, ROWS * HEIGHT))
+    picture = Image.new("RGB", (len(cells[0]) * WIDTH, len(cells) * HEIGHT))
     for y, row in enumerate(cells):
         for x, letter in enumerate(row):
             cell = paint_cell(letter, app.screen.rich_style + app.screen.get_style_at(x, y))
@@ -63,9 +63,9 @@ def paint(cells: Sequence[Sequence[str]], app: Laboratory) -> Image.Image:
     return picture
 
 
-async def photograph(screen: str) -> Image.Image:
+async def photograph(screen: str, size: tuple[int, int] = (COLUMNS, ROWS)) -> Image.Image:
     app = Laboratory(Session(seed=1), screen)
-    async with app.run_test(size=(COLUMNS, ROWS)) as pilot:
+    async with app.run_test(size=size) as pilot:
         user = User(pilot)
         # Reading the screen meanwhile would slow the run, whose speed is on show.
         await user.until(lambda: getattr(app.screen, "scene", None))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
@@ -15,6 +16,7 @@ Cell = tuple[str, str]
 """Some text and its style."""
 
 _LONGEST_LABEL = 60
+_MOST_MARKED_MEANS = 32
 
 
 def line_of(cells: Iterable[Cell]) -> Text:
@@ -62,7 +64,8 @@ def flowed(items: Sequence[Text], width: int, most_lines: int) -> list[Text]:
 def is_marked(layer: Layer, among: Sequence[Layer]) -> bool:
     """Lines of Braille differ only in colour, so a named one gets marks if its series has none."""
     if isinstance(layer, Means):
-        return layer.style >= 0
+        alone = sum(isinstance(each, Means) for each in among) == 1
+        return layer.style >= 0 and not (alone and np.size(layer.x) > _MOST_MARKED_MEANS)
     plain = not isinstance(layer, Line) or layer.faint or not layer.label or layer.style <= 0
     return not (plain or any(isinstance(x, Points) and x.style == layer.style for x in among))
 
@@ -96,6 +99,8 @@ def colour_bar_item(bar: ColourBar) -> Text:
 def _key(layer: Layer, among: Sequence[Layer]) -> str:
     if isinstance(layer, Band | Bars):
         return "░" if isinstance(layer, Band) else "█"
+    if isinstance(layer, Means) and not is_marked(layer, among):
+        return "░⠒⠒░"
     if isinstance(layer, Line | Rules) and not is_marked(layer, among):
         return (
             "⠒⠒" if isinstance(layer, Line) and not (layer.faint or layer.style == GUIDE) else "⠂⠂"

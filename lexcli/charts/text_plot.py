@@ -60,9 +60,14 @@ def draw_frame(panel: Framed, width: int, rows: int) -> list[Text]:
         figure.axes(style="rounded")
         _set_ruler(figure.ruler("y", "left"), y_ticks, rows)
         inked = np.zeros((columns, rows), bool)
+        canvases = []
         for side, x, layers in reversed(sides):
             _set_ruler(figure.ruler("x", side), x.ticks(columns // 9), columns)
-            _Canvas(figure, x, panel.y, columns, rows, inked).draw_all(layers)
+            canvases.append((_Canvas(figure, x, panel.y, columns, rows, inked), layers))
+        for canvas, layers in canvases:  # A cell holds one character, so these go under all else.
+            canvas.draw_bands(layers)
+        for canvas, layers in canvases:
+            canvas.draw_marks(layers)
         drawn = figure.build().string()
 
     frame = Text.from_ansi(drawn.rstrip("\n"))
@@ -93,16 +98,17 @@ class _Canvas:
     inked: NDArray[np.bool_]
     """The cells that a label must not cover."""
 
-    def draw_all(self, layers: Sequence[Layer]) -> None:
+    def draw_bands(self, layers: Sequence[Layer]) -> None:
+        means = [layer for layer in layers if isinstance(layer, Means)]
+        for each in means if len(means) <= _MOST_BANDS else ():  # More would hide each other.
+            self._band(each.x, each.low, each.high, each.style, 0)
+        for band in (layer for layer in layers if isinstance(layer, Band)):
+            self._band(band.x, band.y, band.high, band.style, 0.5)
+
+    def draw_marks(self, layers: Sequence[Layer]) -> None:
         turned = any(getattr(layer, "horizontal", False) for layer in layers)
         layers = dodged(layers, self.x, self.y, 1 / self.rows if turned else 2 / self.columns)
-        means = [layer for layer in layers if isinstance(layer, Means)]
-        # A cell holds one character, so bands go first, and many would hide each other.
-        for each in means if len(means) <= _MOST_BANDS else ():
-            self._band(self._across(each.x), self._up(each.low), self._up(each.high), each, 0)
-        for layer in sorted(
-            layers, key=lambda each: isinstance(each, Labels) - isinstance(each, Band)
-        ):
+        for layer in sorted(layers, key=lambda each: isinstance(each, Labels)):
             self._draw(layer, is_marked(layer, layers))
 
     def _across(self, values: Any) -> Floats:
@@ -133,9 +139,7 @@ class _Canvas:
             self._scatter(x, y, mark_of(layer), layer.style)
         elif isinstance(layer, Bars):
             self._bars(x, y, layer.style)
-        elif isinstance(layer, Band):
-            self._band(x, y, self._up(layer.high), layer, 0.5)
-        else:
+        elif isinstance(layer, Labels):
             self._labels(x, y, layer)
 
     def _signal(self, x: Any, y: Any, symbol: str, pixel: Any) -> Any:
@@ -210,8 +214,9 @@ class _Canvas:
             tops = eighths == eighth
             self._scatter(centres[tops], full[tops] + 0.5, _EIGHTHS[eighth], style)
 
-    def _band(self, x: Floats, low: Floats, high: Floats, layer: Layer, reach: float) -> None:
+    def _band(self, x: Any, low: Any, high: Any, style: int, reach: float) -> None:
         """Shade the cells whose centres are within `reach` of the band."""
+        x, low, high = self._across(x), self._up(low), self._up(high)
         if not len(x):
             return
         column, row = np.mgrid[: self.columns, : self.rows] + 0.5
@@ -221,7 +226,7 @@ class _Canvas:
             for edge in (low, high)
         )
         within = (row + reach >= bottom) & (row - reach <= top)
-        self._scatter(column[within], row[within], "░", layer.style)
+        self._scatter(column[within], row[within], "░", style, "dim")
 
     def _labels(self, x: Floats, y: Floats, layer: Labels) -> None:
         """A number goes beside its point if there is room; words get an arrow, and some room."""

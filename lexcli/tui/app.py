@@ -16,9 +16,10 @@ from lexcli.core.progress import notes
 from lexcli.core.text import printable
 from lexcli.core.wording import as_field, spelling
 from lexcli.tui import jobs
+from lexcli.tui.common.failures import briefly
 from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.dialogs.confirm import unless_dear
-from lexcli.tui.session import KEYS, SCREENS, Session
+from lexcli.tui.session import KEYS, SCRATCH_PREFIX, SCREENS, Session
 from lexcli.tui.themes import DARK, LIGHT
 
 _REPEAT_SECONDS = 30
@@ -94,10 +95,11 @@ class _Notes(logging.Handler):
         self._recent: dict[str, float] = {}
 
     def emit(self, record: logging.LogRecord) -> None:
-        now, message = time.monotonic(), printable(record.getMessage())
+        now, message = time.monotonic(), printable(briefly(record.getMessage()))
         self._recent = {m: at for m, at in self._recent.items() if now - at < _REPEAT_SECONDS}
-        # The corpus field says that the sample is in use.
-        if message not in self._recent and record.module != "sample":
+        # The corpus field says that the sample is in use, and the timeline that runs are resumed.
+        needless = record.module == "sample" or SCRATCH_PREFIX in message
+        if message not in self._recent and not needless:
             self._recent[message] = now
             if record.levelno >= logging.WARNING:
                 self._app.notify(message, severity="warning", timeout=10, markup=False)

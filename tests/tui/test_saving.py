@@ -34,7 +34,7 @@ async def test_a_bad_name_or_an_input_is_refused_in_the_dialog(lab, messages):
         await user.press("ctrl+s")
         await user.sees("Enter save")
         await user.paste("m.js")
-        await user.sees(r"✗ rows: must end in \.csv or \.json")
+        await user.sees(r"✗ rows: m\.js must end in \.csv or \.json")
         await user.press("end", *"on", "enter")
         await user.sees(r"✗ rows: m\.json is an input")
         await user.press("home", *"x/", "enter")

@@ -1,22 +1,26 @@
+import csv
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from lexcli.runs.view import signed
+from lexcli.core.progress import Cancelled
+from lexcli.runs.labels import signed
 from lexcli.tui.dialogs import confirm
-from lexcli.tui.sweep.scene import LiveStudy
+from lexcli.tui.sweep.study import LiveStudy
 
 _SHORT = {"points": "6", "steps": "2000", "episodes": "50"}
 
 
 async def test_a_sweep_gives_the_taus_of_its_command_and_its_runs_reopen(lab, check_command):
-    async with lab("sweep", fields=_SHORT, game="recon") as user:
+    async with lab("sweep", (120, 36), fields=_SHORT, game="recon") as user:
         await user.sees("▶ .* 6 of 6 runs")
         shown = await user.rests()
+        assert re.search(r"agents' runs 6 .* FiLex's runs 1,000", shown) and "of 1 " not in shown
         rows = await check_command(user)
         legends = [f"τ = {signed(float(row['tau']))}" for row in rows]
         assert len(legends) == 2 and all(legend in shown for legend in legends)
-        assert "● recon" in shown and "× FiLex" in shown
+        assert "● recon" in shown and "· FiLex" in shown
 
         await user.open("sweep.runs")
         await user.sees(r"compare sweep\.runs/")
@@ -38,14 +42,14 @@ async def test_another_hyperparameter_brings_its_range_and_waits_for_r(lab, chec
 async def test_the_papers_four_panels_can_be_paused_and_stopped(lab, monkeypatch):
     run = LiveStudy.run
 
-    def never_ending(study, jobs, watch):
+    def never_ending(study, sweeps, watch):
         def hold(done, total):
             watch(done, total)
             while study.finished:  # Until stopping makes `watch` raise.
                 time.sleep(0.01)
                 watch(done, total)
 
-        run(study, jobs, hold)
+        run(study, sweeps, hold)
 
     async with lab("sweep", fields=_SHORT) as user:
         await user.sees("▶ .* 6 of 6 runs")
@@ -66,10 +70,64 @@ async def test_the_papers_four_panels_can_be_paused_and_stopped(lab, monkeypatch
         await user.until(lambda: user.text == shown)
 
 
-async def test_a_file_that_holds_no_results_is_a_notification(lab):
+async def test_a_grid_with_repeats_gives_the_runs_of_its_command(lab, check_command):
+    grid = {**_SHORT, "points": "3", "runs": "2", "second": "size", "values": "8,4"}
+    async with lab("sweep", (120, 36), fields=grid, game="recon") as user:
+        await user.sees("▶ .* 12 of 12 runs")
+        assert re.search("(?s)● recon, size S = 8.*■ recon, size S = 4", await user.rests())
+        assert user.command[0] == "train" and len(await check_command(user)) == 12
+
+
+async def test_stopped_runs_are_saved_and_carried_on_by_the_command_and_the_screen(
+    lab, cli, monkeypatch
+):
+    run = LiveStudy.run
+
+    def stopping_early(study, sweeps, watch):
+        def stop(done, total):
+            if study.finished:
+                raise Cancelled
+            watch(done, total)
+
+        with suppress(Cancelled):
+            run(study, sweeps, stop)
+
+    store = Path("sweep.runs/paper-recon-learning_rate.csv")
+
+    def stored():
+        with store.open() as file:
+            return list(csv.DictReader(file))
+
+    fields = {**_SHORT, "steps": "8000"}
+    with monkeypatch.context() as patch:
+        patch.setattr(LiveStudy, "run", stopping_early)
+        async with lab("sweep", (120, 36), fields=fields, game="recon") as user:
+            await user.sees("stopped · [1-5] of 6 runs")
+            await user.rests()
+            command = user.command
+            await user.save_rows()
+    early = stored()
+    resumed = cli(*command, "--runs-dir", "sweep.runs")
+    assert f"{1000 + len(early):,} of the 1,006 runs are already" in resumed.stderr
+    assert resumed.stdout == cli(*command).stdout and all(row in stored() for row in early)
+    finished = store.stat().st_mtime_ns
+
+    async with lab("sweep", (120, 36), fields={**fields, "seed": "7"}, game="recon") as user:
+        await user.focus("runs_dir")
+        await user.paste("sweep.runs")
+        await user.sees(r"(?s)6 of 6 runs.*--seed 1\s+--runs-dir sweep\.runs")
+    assert store.stat().st_mtime_ns == finished
+
+
+async def test_any_table_opens_and_the_advice_names_a_field_that_works(lab, check_command):
     async with lab("sweep", fields=_SHORT) as user:
-        Path("a").write_text("x,y\n1,2\n")
+        Path("a").write_bytes("kind,loss\né,1\né,2\nb,3\nb,5\n".encode("latin-1"))
         await user.sees("▶ .* 6 of 6 runs")
         await user.open("a")
-        await user.sees("(?s)Failed.*there is no column 'entropy'")
-        assert "Entropy against learning rate" in user.text
+        await user.sees("✗ ")
+        shown = await user.rests()
+        assert "“encoding”" in shown and "--" not in shown and shown.count("UTF-8") == 1
+        await user.focus("encoding")
+        await user.paste("latin-1")
+        await user.sees("Loss by kind")
+        assert [row["mean"] for row in await check_command(user)] == ["1.5", "4.0"]

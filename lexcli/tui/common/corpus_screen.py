@@ -1,6 +1,8 @@
 """What the screens that read a corpus share."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,6 +13,8 @@ from textual.widgets import Button
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Parameter, Settings, parameters
 from lexcli.core.text import printable
+from lexcli.corpus.settings import MessageSettings, ReadingSettings
+from lexcli.tables.settings import TableSettings
 from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
 from lexcli.tui.widgets.fields import Field
@@ -21,6 +25,7 @@ _CORPUS = Parameter(
     help="The file or folder to read: press o to pick one. "
     "The sample is the word classes of US State of the Union addresses.",
 )
+_ANNOTATED = ("tagged", "conllu", "columns", "trees")
 OPEN = Binding("o", "open", "Open", tooltip="Pick a corpus, or go back to the sample")
 
 
@@ -43,6 +48,21 @@ class CorpusScreen(LabScreen):
     """The corpus of the scene on show."""
     _shared: Path | None = None
     """The session's corpus as this screen left it. Another is another screen's choice."""
+
+    def hidden(self, values: Mapping[str, Any]) -> set[str]:
+        """Where the format is not known yet, its fields stay, as an error may ask for one."""
+        path, idle = self.corpus, set[str]()
+        if path is None:
+            idle = {*parameters(ReadingSettings), *parameters(TableSettings)} - {
+                "symbols",
+                "sample",
+            }
+        elif kind := values.get("input_format") or (path.suffix == ".conllu" and "conllu"):
+            idle |= set() if kind == "columns" else {"word_column", "tag_column"}
+            idle |= set(parameters(MessageSettings)) if kind in _ANNOTATED else set()
+        if not (path and path.is_dir()):
+            idle.add("include")
+        return super().hidden(values) | (idle & set(self.form))
 
     def on_mount(self) -> None:
         self._use(self.session.corpus)

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical, VerticalScroll
 from textual.screen import Screen
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from lexcli.core.errors import SettingError
 from lexcli.core.seeds import SEED
@@ -169,11 +169,13 @@ class LabScreen(Screen[None]):
     def changed(self, field: Field) -> None:
         self.action_run()
 
-    @on(Input.Submitted)
-    def _submitted(self, event: Input.Submitted) -> None:
-        event.input.select_all()
+    @on(Field.Submitted)
+    def _submitted(self) -> None:
         if self._notice or self._failure:
-            self.action_run()
+            self.retry()
+
+    def retry(self) -> None:
+        self.action_run()
 
     def action_run(self) -> None:
         if (values := self.read_fields()) is not None:

@@ -2,47 +2,43 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
 from lexcli.core.errors import SettingError
-from lexcli.core.settings import Choice, Number, lookup, parameters, spell
-from lexcli.models.train.settings import TrainSettings
-from lexcli.studies.compare.studies import COUNTERPARTS, STUDIES
-from lexcli.tui.common.scene import Scene, options
+from lexcli.core.outputs import RECORD_SUFFIX
+from lexcli.core.settings import parameters
+from lexcli.tui.common.scene import Scene
 from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, LabScreen
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
 from lexcli.tui.dialogs.confirm import unless_dear
 from lexcli.tui.jobs import Job, Lane, yield_to_interface
-from lexcli.tui.session import Session
+from lexcli.tui.session import SCRATCH_PREFIX, Session
+from lexcli.tui.sweep.request import (
+    ENDS,
+    TRAINING,
+    FileSettings,
+    Request,
+    SweepSettings,
+    end_of_range,
+    suggested_values,
+)
 from lexcli.tui.widgets.charts import ChartView
-from lexcli.tui.widgets.fields import ChoiceField, Field, NumberField, fields_of
+from lexcli.tui.widgets.fields import Field, NumberField, field_for, fields_of
 from lexcli.tui.widgets.readout import Passage
 from lexcli.tui.widgets.timeline import duration
 
 if TYPE_CHECKING:
-    from lexcli.tui.sweep.scene import LiveStudy
+    from lexcli.tui.sweep.scene import LiveScenes
 
-_SWEPT = Choice(
-    name="sweep",
-    default="learning_rate",
-    help="The hyperparameter to vary. FiLex varies the setting that stands for it.",
-    choices=tuple(COUNTERPARTS),
-)
-_POINTS = Number(
-    name="points",
-    default=30,
-    help="Training runs, evenly spaced in the logarithm.",
-    least=2,
-    most=10**5,
-    whole=True,
-)
-_ENDS = {"from": "The first value of the sweep.", "to": "The last value of the sweep."}
+_FIRST = ("points", "runs", "game", "second", "values", "runs_dir", "overwrite", "steps")
 _PANELS = 6
 _REDRAW_SECONDS = 0.6
 
@@ -51,20 +47,24 @@ class SweepScreen(LabScreen):
     ABOUT = """
     Does FiLex predict what trained agents do? Each point is the entropy of one run: the agents'
     against the hyperparameter below the plot, and FiLex's against its counterpart above, over the
-    published range. The lines are their trends.
+    published range. The calibrated curve is FiLex fitted to the agents' runs so far, in bits, over
+    the band where 95% of runs should fall.
 
     Kendall's τ is +1 if entropy only rises along the axis, and −1 if it only falls. FiLex's
     prediction is the sign of τ. As in the paper, τ leaves out agents that ever miss nav's goal;
     temperature comes from the follow-up study, which keeps them.
+
+    A stopped sweep carries on when you press r. Name a runs dir, or save the runs, to carry on
+    another day, here or with the command on show.
     """
 
     AUTO_FOCUS = "#from Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("r", "run", "Run", tooltip="Run the sweep that the fields describe"),
+        Binding("r", "run", "Run", tooltip="Run the sweep that the fields describe, or carry on"),
         Binding("a", "run_paper", "All four", tooltip="Run the paper's four panels, at a tenth"),
         Binding("space", "play", "Pause", tooltip="Pause or resume"),
         Binding("x", "stop", "Stop", tooltip="Stop, and keep the runs so far"),
-        Binding("o", "open", "Open", tooltip="Open a CSV file of results, or a folder of them"),
+        Binding("o", "open", "Open", tooltip="Open a table of results, or a folder of them"),
         replace(NEW_SEED, show=False),
         *EVERY_SCREEN,
     ]
@@ -72,17 +72,36 @@ class SweepScreen(LabScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.study: LiveStudy | None = None
+        self.live: LiveScenes | None = None
+        self.opened: Path | None = None
+        """The results on show, in place of a sweep."""
         self._comparing = Lane(self, self.complain)
+        self._scratch: tuple[Request, TemporaryDirectory[str]] | None = None
+        self._takes_stored_seed = False
         self._shown = 0
-        self._next_redraw = 0.0
+        self._next_redraw = self._earlier_seconds = 0.0
 
     def fields(self) -> Iterator[Field]:
-        fields = {f.parameter.name: f for f in fields_of(TrainSettings, game=self.session.game)}
-        ends = [NumberField(*_end(_SWEPT.default, end)) for end in _ENDS]
-        del fields["env"]
-        yield from (ChoiceField(_SWEPT), *ends, NumberField(_POINTS), fields.pop("game"))
-        yield from (self.seed_field(), *fields.values())
+        fields = {field.parameter.name: field for field in fields_of(SweepSettings)}
+        for name, parameter in TRAINING.items():
+            fields[name] = field_for(parameter, self.session.game if name == "game" else None)
+        fields["second"].blank = "none"
+        yield from fields_of(FileSettings)
+        yield (swept := fields.pop("sweep"))
+        yield from (NumberField(*end_of_range(swept.parameter.default, end)) for end in ENDS)
+        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+
+    def hidden(self, values: Mapping[str, Any]) -> set[str]:
+        for_files = set(parameters(FileSettings))
+        if self.opened:
+            return set(self.form) - for_files - {"keep_failed" if values["view"] != "means" else ""}
+        unused = {
+            "values": values["second"] is None,
+            "overwrite": values["runs_dir"] is None,
+            "keep_failed": values["game"] != "nav" or values["sweep"] == "temperature",
+        }
+        varied = {values["sweep"], values["second"]} - {None}
+        return super().hidden(values) | for_files | varied | {n for n in unused if unused[n]}
 
     def panels(self) -> ComposeResult:
         for number in range(_PANELS):
@@ -91,65 +110,102 @@ class SweepScreen(LabScreen):
     def below_panels(self) -> ComposeResult:
         yield Passage("taus")
 
-    def hidden(self, values: Mapping[str, Any]) -> set[str]:
-        return super().hidden(values) | {values["sweep"]}
-
     def changed(self, field: Field) -> None:
-        if field.parameter is _SWEPT:
-            for end in _ENDS:
-                self.form[end].parameter, value = _end(field.value, end)
+        name = field.parameter.name
+        if self.opened:
+            self._read_file()
+            return
+        if name == "sweep":
+            for end in ENDS:
+                self.form[end].parameter, value = end_of_range(field.value, end)
                 self.form[end].put(value)
+        elif name == "second":
+            self.form["values"].put(field.value and suggested_values(field.value))
+        elif name in ("runs_dir", "seed"):
+            self._takes_stored_seed = name == "runs_dir"
         if self.read_fields() is not None:
             self.set_notice("The settings have changed: press r to sweep with them.")
 
     def failed(self, error: BaseException) -> None:
-        if isinstance(error, SettingError) and error.name == self.form["sweep"].value:
-            error = SettingError("from", error.problem)
+        if isinstance(error, SettingError) and not self.opened:
+            fields = {self.form["second"].value: "values", self.form["sweep"].value: "from"}
+            error = SettingError(fields.get(error.name, error.name), error.problem)
         super().failed(error)
 
+    def action_run(self) -> None:
+        self.opened = None
+        super().action_run()
+
+    def retry(self) -> None:
+        if self.opened:
+            self._read_file()
+        else:
+            self.action_run()
+
     def run(self, values: dict[str, Any]) -> None:
-        swept, given = values["sweep"], _changed_settings(values)
-        given[swept] = ":".join(spell(values[name]) for name in ("from", "to", "points"))
-        study = next(name for name, s in STUDIES.items() if swept in (p.name for p in s.pairs))
-        if study != "paper":  # That study has other defaults, and the fields must hold.
-            given = {name: values[name] for name in ("game", "steps")} | given
-        self._unless_dear(lambda: self._sweep(study, [swept], given, values["seed"]))
+        self._sweep(Request.of(values))
 
     def action_run_paper(self) -> None:
+        self.opened = None
         if (values := self.read_fields()) is not None:
-            given = _changed_settings(values)
-            given.pop(values["sweep"], None)
-            self._unless_dear(lambda: self._sweep("paper", [], given, values["seed"]))
+            self._sweep(Request.whole_paper(values))
 
-    def _sweep(self, name: str, only: list[str], given: dict[str, Any], seed: int) -> None:
-        chosen = {"study": None if name == "paper" else name, "only": only[0] if only else None}
-        command = ["compare", *options(**chosen, **given, seed=seed)]
+    def _sweep(self, request: Request) -> None:
+        if self._scratch and self._scratch[0] == request:
+            self._start(request)  # It carries on, so nothing is lost.
+        else:
+            self._unless_dear(lambda: self._start(request))
+
+    def _start(self, request: Request) -> None:
+        discarded = None
+        if not self._scratch or self._scratch[0] != request:
+            discarded, self._scratch, self.unsaved_seconds = self._scratch, None, 0
+        if request.runs_dir is None and self._scratch is None:
+            scratch = TemporaryDirectory(prefix=SCRATCH_PREFIX, ignore_cleanup_errors=True)
+            self._scratch = request, scratch
+        folder = Path(self._scratch[1].name) if self._scratch else request.runs_dir
+        assert folder
+        if self._takes_stored_seed and request.runs_dir and any(folder.glob(f"*{RECORD_SUFFIX}")):
+            request = replace(request, seed=None)
 
         def work(job: Job) -> None:
-            from lexcli.studies.compare.study_runs import plan_study
-            from lexcli.tui.sweep.scene import LiveStudy
+            from lexcli.tui.sweep.scene import LiveScenes
+            from lexcli.tui.sweep.study import LiveStudy
 
-            study = LiveStudy(plan_study(name, given, only=only, seed=seed), command)
-            job.send(self._began, study)
-            yield_to_interface()
-            study.run(self.session.jobs, job.progress)
+            if discarded:  # Only now has the last sweep let go of it.
+                discarded[1].cleanup()
+            with ExitStack() as stack:
+                study = LiveStudy(request, folder)
+                sweeps = study.open(stack, self.session.jobs)
+                job.send(self._began, LiveScenes(study))
+                yield_to_interface()
+                study.run(sweeps, job.progress)
 
         self._comparing.cancel()
-        self.study = None
+        self.live, self._earlier_seconds = None, self.unsaved_seconds
+        self.form["overwrite"].put("no")
         self.start(work, lambda _: self._compare())
 
-    def _began(self, study: "LiveStudy") -> None:
-        self.study, self._shown, self.unsaved_seconds = study, 0, 0
+    def _began(self, live: "LiveScenes") -> None:
+        self.live, self._shown = live, 0
+        if live.study.request.seed is None:
+            self.form["seed"].put(live.study.seed)
+
+    def on_unmount(self) -> None:
+        self.lane.cancel()
+        if self._scratch:
+            self._scratch[1].cleanup()
 
     def tick(self) -> None:
-        if self.lane.job and self.study:
-            self.unsaved_seconds = self.lane.job.seconds
+        if self.lane.job and self.live and self._scratch:
+            self.unsaved_seconds = self._earlier_seconds + self.lane.job.seconds
         super().tick()
 
     def show_work(self, job: Job) -> None:
-        if (study := self.study) is None:
+        if self.live is None:
             self.timeline.show_work(None, "Getting ready…", job.paused)
             return
+        study = self.live.study
         left = "" if study.seconds_left is None else f" · {duration(study.seconds_left)} left"
         caption = f"{study.finished:,} of {study.total:,} runs{' · paused' if job.paused else left}"
         self.timeline.show_work(job.share, caption, job.paused)
@@ -158,12 +214,13 @@ class SweepScreen(LabScreen):
             self._compare()
 
     def _compare(self) -> None:
-        if (study := self.study) is None:
+        if (live := self.live) is None:
             return
+        study = live.study
 
         def work(job: Job) -> tuple[Scene, float]:
             began = time.thread_time()
-            return study.scene(), time.thread_time() - began
+            return live.latest(), time.thread_time() - began
 
         def done(outcome: tuple[Scene, float]) -> None:
             scene, cost = outcome
@@ -173,7 +230,7 @@ class SweepScreen(LabScreen):
             )
             stopped = self.lane.job is None and study.finished < study.total
             self.timeline.share = study.finished / study.total
-            self._show(replace(scene, caption="stopped · " * stopped + scene.caption))
+            self._show(replace(scene, caption=f"stopped · {scene.caption}") if stopped else scene)
 
         self._shown = study.batches
         self._comparing.start(work, done)
@@ -202,23 +259,31 @@ class SweepScreen(LabScreen):
     def action_open(self) -> None:
         def picked(choice: Picked | None) -> None:
             if choice and (path := choice.path):
-                self._unless_dear(lambda: self._read(path))
+                self.opened = path
+                for name in parameters(FileSettings):
+                    self.form[name].put(None)
+                self._read_file()
 
         self.app.push_screen(BrowseDialog("Open results", Path.cwd()), picked)
 
-    def _read(self, path: Path) -> None:
+    def _read_file(self) -> None:
+        """A sweep under way stops, and r brings it back with the runs that it had."""
+        path, values = self.opened, self.read_fields()
+        if path is None or values is None:
+            return
+        given = {name: values[name] for name in (*parameters(FileSettings), "keep_failed")}
+
         def work(job: Job) -> Scene:
             from lexcli.tui.sweep.scene import read_results
 
-            return read_results(path, job.progress)
+            return read_results(path, given, job.progress)
 
         def done(scene: Scene) -> None:
-            self.unsaved_seconds, self.timeline.share = 0, 1
-            self.set_notice("")
+            self.timeline.share = 1
             self._show(scene)
 
         self._comparing.cancel()
-        self.study = None
+        self.live = None
         self.start(work, done)
 
     def _unless_dear(self, replace_runs: Callable[[], None]) -> None:
@@ -228,17 +293,3 @@ class SweepScreen(LabScreen):
         super().saved(paths)
         if "runs" in paths:
             self.unsaved_seconds = 0
-
-
-def _end(swept: str, end: str) -> tuple[Number, Any]:
-    """The setting for one end of a hyperparameter's range, and its published value."""
-    pair = next(pair for study in STUDIES.values() for pair in study.pairs if pair.name == swept)
-    declared = cast(Number, lookup(TrainSettings, swept))
-    value = declared.check(pair.agents.values[swept].split(":")[list(_ENDS).index(end)])
-    positive = declared.least == 0  # The sweep is logarithmic.
-    return replace(declared, name=end, symbol="", help=_ENDS[end], excludes_least=positive), value
-
-
-def _changed_settings(values: Mapping[str, Any]) -> dict[str, Any]:
-    declared = parameters(TrainSettings)
-    return {n: v for n, v in values.items() if n in declared and v != declared[n].default}

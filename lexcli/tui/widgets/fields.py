@@ -33,6 +33,9 @@ class Field(Widget):
     class Changed(Message):
         field: "Field"
 
+    class Submitted(Message):
+        """Enter, after any change that it made."""
+
     def __init__(self, parameter: Parameter, value: Value = None, blank: str = _UNSET) -> None:
         super().__init__(id=parameter.name)
         self.parameter, self.blank = parameter, blank
@@ -73,6 +76,11 @@ class Field(Widget):
     def render(self) -> Content:
         return Content("✗ " * bool(self.problem) + self.parameter.label)
 
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        event.input.select_all()
+        self.call_later(self.post_message, self.Submitted())
+
     def on_click(self) -> None:
         self.children[0].focus()
 
@@ -86,7 +94,6 @@ class TextField(Field):
     @on(Input.Submitted)
     @on(Input.Blurred)
     def _typed(self, event: Input.Submitted | Input.Blurred) -> None:
-        event.stop()
         self._enter(event.value)
 
 
