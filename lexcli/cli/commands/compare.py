@@ -12,18 +12,24 @@ from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeepFailed, KeptRuns, Running
 from lexcli.core.errors import refuse_unused
+from lexcli.core.settings import parameters
+from lexcli.models.lewis.settings import LewisSettings
 from lexcli.models.train.settings import TrainSettings
-from lexcli.studies.compare.studies import COUNTERPARTS, STUDIES
+from lexcli.studies.compare.studies import COUNTERPARTS, LEWIS_COUNTERPARTS, STUDIES
 from lexcli.tables.settings import TableSettings
+
+_LewisOnly: Any = Annotated[Given, LewisSettings, "objects", *parameters(TrainSettings)]
 
 
 @command(
     "lexcli compare --only size --steps 5000",
     "lexcli compare --study follow-up --dry-run",
+    "lexcli compare --study lewis --only batch_size --batch-size 8:128:12 --updates 100",
     "lexcli filex --beta 1:1000:200 | lexcli compare -",
 )
 def compare(
     given: Annotated[Given, TrainSettings],
+    lewis: _LewisOnly,
     reading: TableSettings,
     running: Running,
     output: Output,
@@ -37,10 +43,11 @@ def compare(
         str | None, names_option("The study to run.", STUDIES, show_default="paper")
     ] = None,
     only: Annotated[
-        list[str] | None, names_option("Run just this pair; repeatable.", COUNTERPARTS)
+        list[str] | None,
+        names_option("Run just this pair; repeatable.", COUNTERPARTS | LEWIS_COUNTERPARTS),
     ] = None,
     full: Annotated[
-        bool, typer.Option("--full", help="Train on the whole published grids, not on a tenth.")
+        bool, typer.Option("--full", help="Train on the whole grids, not on a tenth.")
     ] = False,
     x: Annotated[
         list[str] | None, column_option("The setting in the files, if it is not plain; repeatable.")
@@ -56,14 +63,16 @@ def compare(
 ) -> None:
     """Set FiLex's predictions against trained agents, by Kendall's τ.
 
-    With no files, run a published study: each hyperparameter of training is swept beside the
-    setting of FiLex that stands for it. The training settings apply, and several values of a
-    hyperparameter replace its grid. With files, find the trends in them.
+    With no files, run a study: each hyperparameter of training is swept beside the setting of
+    FiLex that stands for it. The settings of `train` apply, or in the lewis study those of `lewis`,
+    with that command's defaults. Several values of a hyperparameter replace its grid. With files,
+    find the trends in them.
     """
     from lexcli.runs.record import provenance
     from lexcli.studies.compare import compare as api
     from lexcli.studies.compare.comparison import COLUMNS
 
+    given = {**given, **lewis}
     chosen: dict[str, Any] = {"full": full, "y": y, "keep_failed": keep_failed}
     chosen |= {"only": api.listed(only), "runs": running.runs, "seed": running.seed}
     if running.dry_run:

@@ -8,6 +8,7 @@ from lexcli.core.errors import refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.workers import map_threads, resolve_jobs
+from lexcli.models.lewis.settings import LewisSettings
 from lexcli.models.train.settings import TrainSettings
 from lexcli.runs.trend import note_failed
 from lexcli.studies.compare.comparison import Comparison, pair_up
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from lexcli.tables.reading import TableSource
 
 
-@public(TrainSettings, sweeps=True)
+@public(LewisSettings, TrainSettings, sweeps=True)
 def compare(
     *files: "TableSource",
     study: str | None = None,
@@ -47,7 +48,7 @@ def compare(
     """Kendall's τ for FiLex and for trained agents, as `lexcli compare` gives it; see `.rows`.
 
     With files, Tables or DataFrames, it finds the trends in them. Without, it runs `study`.
-    The other keywords are the command's options, training settings among them.
+    The other keywords are the command's options, among them the settings of the study's model.
     """
     reading = {"encoding": encoding, "delimiter": delimiter, "decimal": decimal}
     if files:

@@ -1,9 +1,10 @@
-"""The published studies: each pairs sweeps of FiLex with sweeps of trained agents."""
+"""The studies: each pairs sweeps of FiLex with sweeps of trained agents."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lexcli.models.filex.settings import FILEX_PRESETS
+from lexcli.models.lewis.settings import LEWIS_PRESETS
 from lexcli.models.train.settings import TRAIN_PRESETS
 from lexcli.runs.presets import Preset
 
@@ -25,7 +26,9 @@ class Study:
     title: str
     pairs: Sequence[Pair]
     games: Sequence[str]
+    """Those of `train`. Another model is one game."""
     keeps_failed: bool
+    model: str = "train"
 
 
 def _filex_around(swept: str, grid: str) -> Preset:
@@ -74,7 +77,25 @@ STUDIES = {
         games=["nav", "nodyn", "recon", "signal"],
         keeps_failed=True,
     ),
+    "lewis": Study(
+        "The Lewis game",
+        [
+            Pair(FILEX_PRESETS[filex], LEWIS_PRESETS[agents])
+            for filex, agents in (
+                ("alpha", "learning-rate"),
+                ("beta", "batch-size"),
+                ("size", "size"),
+                ("iterations", "updates"),
+            )
+        ],
+        games=[],
+        keeps_failed=True,
+        model="lewis",
+    ),
 }
 
 COUNTERPARTS = {pair.name: pair.filex.swept for pair in STUDIES["follow-up"].pairs}
 """The setting of FiLex that stands for each hyperparameter of training."""
+
+LEWIS_COUNTERPARTS = {pair.name: pair.filex.swept for pair in STUDIES["lewis"].pairs}
+"""The same for the Lewis game, whose batch is all that an update learns from, as a buffer is."""

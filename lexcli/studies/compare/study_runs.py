@@ -12,18 +12,19 @@ from lexcli.core.errors import InputError, SettingError
 from lexcli.core.outputs import Outputs
 from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
-from lexcli.core.settings import lookup, parameters
+from lexcli.core.settings import Parameter, lookup
+from lexcli.core.wording import mention
 from lexcli.models.filex.system import Filex
-from lexcli.models.train.settings import MEASURES, TrainSettings
-from lexcli.models.train.system import Training
+from lexcli.models.sweep import find_model
 from lexcli.runs.grids import parse_values
 from lexcli.runs.plan import Plan, plan_sweep
 from lexcli.runs.record import Record
 from lexcli.runs.summary import MOST_RUNS_SUMMARISED, Summary
 from lexcli.runs.sweep import Store, Sweep, note_stored, open_sweep
+from lexcli.runs.system import System
 from lexcli.runs.trend import Trend
 from lexcli.studies.compare.comparison import Comparison, Entry
-from lexcli.studies.compare.studies import COUNTERPARTS, STUDIES, Pair, Study
+from lexcli.studies.compare.studies import STUDIES, Pair, Study
 from lexcli.tables.table import Table
 
 THINNING = 10
@@ -98,20 +99,21 @@ def plan_study(
     runs: object = None,
     seed: object = None,
 ) -> StudyPlan:
-    """`given` holds training settings. Several values of one replace its own pair's grid."""
+    """`given` holds the model's settings. Several values of one replace its own pair's grid."""
     if name not in STUDIES:
         raise SettingError("study", f"must be one of {', '.join(STUDIES)}, not {name!r}")
     study, y = STUDIES[name], y or "entropy"
-    if MEASURES.get(y) is not float:
-        measures = ", ".join(measure for measure, kind in MEASURES.items() if kind is float)
+    system = find_model(study.model)()
+    if system.measures.get(y) is not float:
+        measures = ", ".join(measure for measure, kind in system.measures.items() if kind is float)
         raise SettingError("y", f"must be one of {measures}, not {y!r}")
     pairs = _pick_pairs(study, only)
     values = {
-        setting: parse_values(lookup(TrainSettings, setting), value)
+        setting: parse_values(_declaration(setting, system, name), value)
         for setting, value in (given or {}).items()
         if value is not None
     }
-    games = values.pop("game", [None] if "env" in values else study.games)
+    games = values.pop("game", [None] if "env" in values or not study.games else study.games)
     grids = {setting: cells for setting, cells in values.items() if len(cells) > 1}
     if unpaired := sorted(set(grids) - {pair.name for pair in pairs}):
         raise SettingError(unpaired[0], "takes one value here, as no chosen pair sweeps it")
@@ -120,14 +122,15 @@ def plan_study(
     shared: dict[str, Any] = {"runs": runs, "seed": resolve_seed(seed)}
     experiments = []
     for pair in pairs:
-        if y.startswith("entropy"):  # FiLex predicts nothing else.
+        if "entropy" in y:  # FiLex predicts nothing else.
             plan = plan_sweep(Filex(), {}, preset=pair.filex, **shared)
             experiments.append(Experiment(pair, "filex", pair.filex.swept, plan))
-        grid = grids.get(pair.name) or _grid(pair, full)
+        grid = grids.get(pair.name) or _grid(pair, system, full)
         for game in dict.fromkeys(games):
             wanted = fixed | {"game": game, pair.name: grid}
-            plan = plan_sweep(Training(), wanted, preset=pair.agents, **shared)
-            experiments.append(Experiment(pair, str(game or fixed["env"]), pair.name, plan))
+            plan = plan_sweep(system, wanted, preset=pair.agents, **shared)
+            played = str(game or fixed.get("env", study.model))
+            experiments.append(Experiment(pair, played, pair.name, plan))
     if max(len(experiment.plan) for experiment in experiments) > MOST_RUNS_SUMMARISED:
         raise SettingError("runs", f"makes a sweep of over {MOST_RUNS_SUMMARISED:,} runs")
     experiments = [
@@ -137,12 +140,19 @@ def plan_study(
     return StudyPlan(name, experiments, y, keep_failed or study.keeps_failed, thinned)
 
 
+def _declaration(setting: str, system: System, study: str) -> Parameter:
+    for name, other in STUDIES.items() if setting not in system.parameters else ():
+        if setting in find_model(other.model)().parameters:
+            raise SettingError(setting, f"is for {mention('study', name)}, not for {study}")
+    return lookup(system.parameters, setting)
+
+
 def _pick_pairs(study: Study, only: Sequence[str]) -> list[Pair]:
     """A pair goes by its hyperparameter, or by FiLex's name for it."""
     wanted = set()
     for name in only:
         key = name.replace("-", "_")
-        matches = [p.name for p in study.pairs if key in (p.name, COUNTERPARTS[p.name])]
+        matches = [p.name for p in study.pairs if key in (p.name, p.filex.swept)]
         if not matches:
             names = ", ".join(pair.name for pair in study.pairs)
             raise SettingError("only", f"must be among {names} in this study, not {name!r}")
@@ -150,9 +160,9 @@ def _pick_pairs(study: Study, only: Sequence[str]) -> list[Pair]:
     return [pair for pair in study.pairs if pair.name in wanted or not only]
 
 
-def _grid(pair: Pair, full: bool) -> list[Any]:
+def _grid(pair: Pair, system: System, full: bool) -> list[Any]:
     """A thinned grid keeps both ends, and is part of the full one, which can reuse its runs."""
-    values = parse_values(parameters(TrainSettings)[pair.name], pair.agents.values[pair.name])
+    values = parse_values(system.parameters[pair.name], pair.agents.values[pair.name])
     kept = len(values) if full else len(values) // THINNING
     return [values[round(place * (len(values) - 1) / (kept - 1))] for place in range(kept)]
 

@@ -23,9 +23,8 @@ from lexcli.simd.lanes import (
     store,
     to_floats,
 )
-from lexcli.simd.matrices import BIASED, PLAIN, TRANSPOSED_ADD, multiply, transpose
+from lexcli.simd.matrices import ADD, BIASED, PLAIN, TRANSPOSED_ADD, multiply, transpose
 
-ADD = 3
 _STRIP = 96  # Rows that are multiplied together, and stay in the nearest caches meanwhile.
 
 NEGLIGIBLE = 1e-18
