@@ -24,8 +24,11 @@ class Engine(Protocol):
     def loss(self) -> float:
         """What the last update minimised."""
 
-    def train(self, batches: Batch, pulse: Callable[[], None]) -> bool:
-        """Make an update on each batch, with a `pulse` during long ones. False means divergence."""
+    def train(self, batches: Batch, report: Callable[[float], None]) -> bool:
+        """Make an update on each batch. False means divergence.
+
+        A long update calls `report` with the share of it that is done.
+        """
 
     def play(self, objects: Integers) -> tuple[Integers, Integers, Booleans]:
         """Each episode's likeliest symbols, how many come before the end, and if it was won."""

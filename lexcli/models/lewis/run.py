@@ -84,7 +84,7 @@ class LewisRun(Result):
             {
                 "meaning": self.meanings(),
                 "message": self.messages(),
-                "frequency": self.world.frequencies.tolist(),
+                "probability": self.world.frequencies.tolist(),
                 "held_out": self.world.held_out.tolist(),
                 "accuracy": self.language.understood.tolist(),
             }
@@ -120,8 +120,8 @@ def run_lewis(
     world = World(settings, seed, objects, objects.held_out(settings, seed))
     batches, taken = Batches(settings, world.training_urn, seed), list[Language]()
 
-    def pulse() -> None:
-        progress(engine.updates, settings.updates)
+    def pulse(under_way: float = 0) -> None:
+        progress(engine.updates + under_way, settings.updates)
 
     with _open_engine(world, cores, model) as engine:
         for stop in settings.moments(snapshots):

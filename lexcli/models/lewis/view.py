@@ -1,6 +1,6 @@
 """Charts of a Lewis game: the language itself, and how it formed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -60,28 +60,41 @@ def describe(language: Language) -> list[str]:
 
 
 def learning_curves(snapshots: Sequence[Language]) -> list[Plot]:
-    """Accuracy and entropy, then compositionality and length where they have something to show."""
-    time, updates = Axis("updates"), [each.updates_made for each in snapshots]
+    """Those that have something to show."""
+    plots = [accuracy_curve(snapshots), structure_curve(snapshots), entropy_curve(snapshots)]
+    if snapshots[0].world.settings.ending == "variable":
+        plots.append(length_curve(snapshots))
+    return [plot for plot in plots if plot.layers]
 
-    def plot(title: str, axis: Axis, labels: Mapping[str, str]) -> Plot:
-        curves = {name: np.array([getattr(s, name) for s in snapshots], float) for name in labels}
-        lines = [
-            Line(updates, values, labels[name], style)
-            for style, (name, values) in enumerate(curves.items())
-            if np.isfinite(values).any()
-        ]
-        return Plot(title, time, axis, lines)
 
-    settings, share = snapshots[0].world.settings, Axis("accuracy", limits=(0, 1.02))
-    plots = [
-        plot("Accuracy", share, {"accuracy": "training", "accuracy_held_out": "held out"}),
-        plot("Entropy", Axis("bits"), {"entropy": "symbols", "message_entropy": "messages"}),
-        plot("Compositionality", Axis("score"), {n: n for n in ("topsim", "posdis", "bosdis")}),
+def _curve(snapshots: Sequence[Language], title: str, axis: Axis, **labels: str) -> Plot:
+    updates = [each.updates_made for each in snapshots]
+    curves = {name: np.array([getattr(each, name) for each in snapshots], float) for name in labels}
+    lines = [
+        Line(updates, values, labels[name], style)
+        for style, (name, values) in enumerate(curves.items())
+        if np.isfinite(values).any()
     ]
-    if settings.ending == "variable":
-        span = Axis("mean length", limits=(0, 1.02 * settings.length))
-        plots.append(plot("Length", span, {"mean_length": ""}))
-    return [each for each in plots if each.layers]
+    return Plot(title, Axis("updates"), axis, lines)
+
+
+def accuracy_curve(snapshots: Sequence[Language]) -> Plot:
+    share = Axis("accuracy", limits=(0, 1.02))
+    return _curve(snapshots, "Accuracy", share, accuracy="training", accuracy_held_out="held out")
+
+
+def structure_curve(snapshots: Sequence[Language]) -> Plot:
+    names = {name: name for name in ("topsim", "posdis", "bosdis")}
+    return _curve(snapshots, "Compositionality", Axis("score"), **names)
+
+
+def entropy_curve(snapshots: Sequence[Language]) -> Plot:
+    return _curve(snapshots, "Entropy", Axis("bits"), entropy="symbols", message_entropy="messages")
+
+
+def length_curve(snapshots: Sequence[Language]) -> Plot:
+    span = Axis("mean length", limits=(0, 1.02 * snapshots[0].world.settings.length))
+    return _curve(snapshots, "Length", span, mean_length="")
 
 
 def message_grid(language: Language) -> MessageGrid:

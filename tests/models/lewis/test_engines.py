@@ -41,7 +41,7 @@ def assert_agree(settings, objects=None, updates=3):
     ):
         for _ in range(updates):
             batch = batches.draw(1)
-            assert ours.train(batch, lambda: None) and theirs.train(batch, lambda: None)
+            assert ours.train(batch, lambda share: None) and theirs.train(batch, lambda share: None)
             assert ours.loss == pytest.approx(theirs.loss, rel=1e-5, abs=1e-5)
             gradients, expected = ours.gradients(), theirs.gradients()
             assert gradients.keys() == expected.keys()

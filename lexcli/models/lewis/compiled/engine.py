@@ -85,13 +85,13 @@ class CompiledEngine:
     def loss(self) -> float:
         return float(self._means[OBJECTIVE])
 
-    def train(self, batches: Batch, pulse: Callable[[], None]) -> bool:
+    def train(self, batches: Batch, report: Callable[[float], None]) -> bool:
         if self._shard == self._batch_size:
             return play(self._games[0], self._learner, *batches, self._batch_size, UPDATE)
         firsts = range(0, len(batches.objects), self._batch_size)
-        return all(self._update(batches.rows(first, self._batch_size), pulse) for first in firsts)
+        return all(self._update(batches.rows(first, self._batch_size), report) for first in firsts)
 
-    def _update(self, batch: Batch, pulse: Callable[[], None]) -> bool:
+    def _update(self, batch: Batch, report: Callable[[float], None]) -> bool:
         def differentiate(game: Game, shard: Batch) -> Game:
             play(game, self._learner, *shard, len(shard.objects), DIFFERENTIATE)
             return game
@@ -105,7 +105,7 @@ class CompiledEngine:
                 with np.errstate(all="ignore"):  # `update` notices divergence.
                     gradient += game.gradient
                     means += game.means
-            pulse()
+            report(min(first + cores, len(shards)) / len(shards))
         return update(self._learner, gradient, means)
 
     def play(self, objects: Integers) -> tuple[Integers, Integers, Booleans]:

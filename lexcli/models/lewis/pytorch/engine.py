@@ -28,7 +28,7 @@ class TorchEngine:
         blank = torch.zeros(*objects.shape, sum(self._objects.values))
         return blank.scatter_(2, self._features[torch.from_numpy(objects)], 1.0)
 
-    def train(self, batches: Batch, pulse: Callable[[], None]) -> bool:
+    def train(self, batches: Batch, report: Callable[[float], None]) -> bool:
         episodes = self._settings.batch_size
         self._game.train()
         for first in range(0, len(batches.objects), episodes):

@@ -1,0 +1,1 @@
+"""The Lewis screen: a language of sentences, as it forms."""
