@@ -8,7 +8,7 @@ import typer
 
 from lexcli.cli.command import command
 from lexcli.cli.commands.report import Labels, column_option
-from lexcli.cli.options import Given, names_option
+from lexcli.cli.options import Given, Panel, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeepFailed, KeptRuns, Running
 from lexcli.core.errors import refuse_unused
@@ -18,7 +18,9 @@ from lexcli.models.train.settings import TrainSettings
 from lexcli.studies.compare.studies import COUNTERPARTS, LEWIS_COUNTERPARTS, STUDIES
 from lexcli.tables.settings import TableSettings
 
-_LewisOnly: Any = Annotated[Given, LewisSettings, "objects", *parameters(TrainSettings)]
+_LewisOnly: Any = Annotated[
+    Given, LewisSettings, Panel("The lewis study"), "objects", *parameters(TrainSettings)
+]
 
 
 @command(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from lexcli.core.calls import public
 from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.core.files import PathLike
+from lexcli.core.outputs import Outputs
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.settings import Number, parameters
@@ -15,7 +16,7 @@ from lexcli.core.workers import resolve_jobs
 from lexcli.models.lewis.settings import LewisSettings
 from lexcli.models.lewis.system import Lewis, curve_points
 from lexcli.runs.plan import note_idle_settings
-from lexcli.runs.run_files import prepare_files
+from lexcli.runs.run_files import RunFiles, prepare_files
 from lexcli.tables.settings import TableSettings
 
 if TYPE_CHECKING:
@@ -56,8 +57,12 @@ def lewis(
         training = {"seed": seed, "save": save, "model": model, "snapshots": snapshots}
         reason = "does not apply to agents that are loaded, as nothing is trained"
         refuse_unused(reason, **settings, **training, watch=watch)
-        run = Lewis().load(Path(load).expanduser(), {}, progress)
-        prepare_files(Lewis(), run.settings, overwrite, **files)(run)
+        path = Path(load).expanduser()
+        kept = RunFiles.of(Lewis(), files, False, {})
+        kept.claim(Outputs([path], overwrite))
+        run = Lewis().load(path, {}, progress)
+        identity = run.settings.columns() | {"seed": run.seed}
+        kept.write(identity, Lewis(kept=kept.system.kept).contents(run))
         return run
 
     system = Lewis.configured(settings)

@@ -103,16 +103,13 @@ def plan_study(
     if name not in STUDIES:
         raise SettingError("study", f"must be one of {', '.join(STUDIES)}, not {name!r}")
     study, y = STUDIES[name], y or "entropy"
-    system = find_model(study.model)()
+    given = {setting: value for setting, value in (given or {}).items() if value is not None}
+    system = find_model(study.model).configured(given)
     if system.measures.get(y) is not float:
         measures = ", ".join(measure for measure, kind in system.measures.items() if kind is float)
         raise SettingError("y", f"must be one of {measures}, not {y!r}")
     pairs = _pick_pairs(study, only)
-    values = {
-        setting: parse_values(_declaration(setting, system, name), value)
-        for setting, value in (given or {}).items()
-        if value is not None
-    }
+    values = {n: parse_values(_declaration(n, system, name), value) for n, value in given.items()}
     games = values.pop("game", [None] if "env" in values or not study.games else study.games)
     grids = {setting: cells for setting, cells in values.items() if len(cells) > 1}
     if unpaired := sorted(set(grids) - {pair.name for pair in pairs}):
