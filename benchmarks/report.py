@@ -1,10 +1,12 @@
 """`lexcli report` beside pandas. Run: python -m benchmarks.report"""
 
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import polars as pl
 
 import lexcli
@@ -52,14 +54,14 @@ def trained_runs(rows):
     return frame, ",".join(measures)
 
 
-def beside_pandas(job, path, by, y, at_most=3):
-    ours = run_process(*LEXCLI, "report", path, repeats=2, stderr=-3)
+def beside_pandas(job, path, by, y):
+    ours = run_process(*LEXCLI, "report", path, stderr=subprocess.DEVNULL)
     theirs = run_process(sys.executable, "-c", _PANDAS, path, by, y)
     detail = (
         f"whole process, {ours.megabytes:.0f} MB; {path.stat().st_size / 1e6:.0f} MB of text;"
         f" {theirs.seconds / ours.seconds:.1f} × pandas"
     )
-    return Figure(job, ours.seconds, "s", None, at_most, detail)
+    return Figure(job, ours.seconds, "s", None, 3, detail)
 
 
 def write_inputs(folder):
@@ -69,7 +71,6 @@ def write_inputs(folder):
     trained.write_csv(folder / "train.csv")
     log = logged_runs(ROWS)
     log.write_csv(folder / "log.csv")
-    log.write_csv(folder / "commas.csv", separator=";", decimal_comma=True)
     log.write_ndjson(folder / "log.jsonl")
     trained[:160].write_csv(folder / "small.csv")
     return measures
@@ -87,10 +88,7 @@ def measure():
             ("the same as JSON Lines", "log.jsonl", logged),
         ):
             yield beside_pandas(f"`report` {job}", folder / file, *columns)
-    frame = logged_runs(ROWS).to_dict(as_series=False)
-    import pandas as pd
-
-    frame = pd.DataFrame(frame)
+    frame = pd.DataFrame(logged_runs(ROWS).to_dict(as_series=False))
     yield Figure(
         "`report` a DataFrame of a million rows",
         best_time(lambda: lexcli.report(frame).rows),

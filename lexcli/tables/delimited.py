@@ -44,10 +44,7 @@ def split_text(name: str, data: bytes, delimiter: str | None, wrapped: bool) -> 
     except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):  # A later line is wider.
         widest = max(line.count(delimiter.encode()) for line in io.BytesIO(data)) + 1
         frame = _parse(name, data, delimiter, widest)
-    is_padded = any(
-        space in data for space in (b" ", b"\t", b"\xa0") if space != delimiter.encode()
-    )
-    if is_padded or (b'"' in data and b'""' in data):
+    if any(space in data for space in (b" ", b"\t", b"\xa0") if space != delimiter.encode()):
         frame = pl.DataFrame([_stripped(cells) for cells in frame])
     filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy()
     return Sheet(name, frame.to_dict(), np.arange(1, len(frame) + 1), delimiter).take(filled)
@@ -67,6 +64,7 @@ def _parse(name: str, data: bytes, delimiter: str, width: int) -> pl.DataFrame:
         separator=delimiter,
         schema={str(place + 1): pl.String for place in range(width)},
         missing_columns="insert",
+        null_values=[""],
     )
 
 
@@ -90,14 +88,15 @@ def _likeliest_delimiter(head: list[str]) -> str:
 
 def _mended(name: str, data: bytes, delimiter: str, width: int, wrapped: bool) -> bytes:
     """The text with comments blanked and odd quotes made plain. Each row keeps its line."""
-    lines = pl.read_lines(data).to_series()
+    lines, text = pl.scan_lines(data), pl.first()
     if delimiter == " ":
-        lines = lines.str.strip_chars().str.replace_all(r"[ \t]+", " ")
+        lines = lines.select(text.str.strip_chars().str.replace_all(r"[ \t]+", " "))
     cell = f'(?:{_QUOTED}|[^"{delimiter}]*)'
-    odd = ~lines.str.contains(f"^{cell}(?:[{delimiter}]{cell})*$") | lines.str.starts_with("#")
+    is_odd = ~text.str.contains(f"^{cell}(?:[{delimiter}]{cell})*$") | text.str.starts_with("#")
+    odd = lines.select(is_odd).collect(engine="streaming").to_series()
     if not odd.any() and delimiter != " ":
         return data
-    listed, done = lines.to_list(), 0
+    listed, done = lines.collect().to_series().to_list(), 0
     for place in odd.arg_true():
         if place < done:
             continue
