@@ -3,7 +3,8 @@
 A minibatch is `begin_backward`, `backward` after each chunk's forward pass, then `end_backward`.
 """
 
-from lexcli.core.kernels import inlined, routine
+from lexcli.core.arrays import Integers, Singles
+from lexcli.core.kernels import HAS_AVX512, inlined, routine
 from lexcli.models.train.compiled.layout import Gradients, Network, Transposes
 from lexcli.simd.lanes import LANES, broadcast, load, load_broadcast, store
 from lexcli.simd.matrices import (
@@ -16,6 +17,8 @@ from lexcli.simd.matrices import (
     tanh_layer_backward,
     transpose,
 )
+
+_TILE = 8 if HAS_AVX512 else 2  # Rows in multiples of this are multiplied at full speed.
 
 
 @inlined
@@ -75,21 +78,71 @@ def _softmax_backward(network: Network, d: Gradients, rows: int) -> None:
 
 
 @inlined
-def _sender_backward(network: Network, d: Gradients, transposes: Transposes, rows: int) -> None:
-    features, seen = network.sender_hidden, network.observation
-    words, hidden = network.words, network.hidden
-    multiply(d.weights.sender_words, features, d.logits, hidden, rows, words, TRANSPOSED_ADD)
-    multiply(d.hidden, d.logits, transposes.sender_words, rows, words, hidden, PLAIN)
+def _find_live_rows(network: Network, d: Gradients, rows: int) -> int:
+    """List the rows that have any gradient at the policy, and return how many.
+
+    Clipping leaves a third of a typical minibatch with none. Skipping those changes no sum by a
+    bit, if the critic is a network apart and `multiply` meets no lone row, whose order differs.
+    """
+    inputs, live = network.size + network.side, 0
+    may_skip = network.released and rows % _TILE == inputs % 2 == 0 and min(rows, inputs) >= 4
+    for row in range(rows):
+        is_live = not may_skip
+        for output in range(d.policy.shape[1]):
+            is_live |= d.policy[row, output] != 0
+        d.live_rows[live] = row
+        live += is_live
+    return live
+
+
+@routine
+def _gather(target: Singles, source: Singles, rows: Integers, count: int) -> None:
+    for place in range(count):
+        row = rows[place]
+        for column in range(0, source.shape[1], LANES):
+            store(target, place, column, load(source, row, column))
+
+
+@inlined
+def _move_live_rows_up(network: Network, d: Gradients, live: int, tiled: int) -> None:
+    """The rows from `live` to `tiled` only fill a tile, and get no gradient."""
+    for place in range(tiled):
+        for output in range(d.policy.shape[1]):
+            d.policy[place, output] = d.policy[d.live_rows[place], output] if place < live else 0
+    _gather(network.receiver_hidden, network.receiver_hidden, d.live_rows, live)
+    _gather(network.receiver_input, network.receiver_input, d.live_rows, live)
+    _gather(d.live_sender_hidden, network.sender_hidden, d.live_rows, live)
+
+
+@inlined
+def _sender_backward(
+    network: Network, d: Gradients, transposes: Transposes, rows: int, live: int, tiled: int
+) -> None:
+    words, hidden, features = network.words, network.hidden, network.sender_hidden
+    inputs = d.live_sender_hidden if live < rows else features
+    multiply(d.weights.sender_words, inputs, d.logits, hidden, tiled, words, TRANSPOSED_ADD)
+    multiply(d.live_hidden, d.logits, transposes.sender_words, tiled, words, hidden, PLAIN)
+    # The first layer has lone rows, so its terms go back to their places.
+    clear(d.hidden, rows, hidden)
+    for place in range(live):
+        row = d.live_rows[place]
+        for unit in range(0, hidden, LANES):
+            store(d.hidden, row, unit, load(d.live_hidden, place, unit))
+    seen = network.observation
     tanh_layer_backward(d.weights.sender_hidden, d.hidden, features, seen, rows, network.sees)
 
 
 @routine
 def backward(network: Network, gradients: Gradients, transposes: Transposes, rows: int) -> None:
     """Add one chunk's share to the gradients of the weights."""
-    _receiver_backward(network, gradients, transposes, rows)
+    tiled = live = _find_live_rows(network, gradients, rows)
+    if live < rows:
+        tiled = max(4, -(-live // _TILE) * _TILE)
+        _move_live_rows_up(network, gradients, live, tiled)
+    _receiver_backward(network, gradients, transposes, tiled)
     _critic_backward(network, gradients, rows)
-    _softmax_backward(network, gradients, rows)
-    _sender_backward(network, gradients, transposes, rows)
+    _softmax_backward(network, gradients, tiled)
+    _sender_backward(network, gradients, transposes, rows, live, tiled)
 
 
 @inlined

@@ -89,6 +89,11 @@ class Gradients(NamedTuple):
     """It takes over the memory of `message`."""
     message_means: Singles
     """The mean of each row of `message`, weighted by the message itself."""
+    live_rows: Integers
+    """Those with any gradient at the policy. The next two have only these rows."""
+    live_hidden: Singles
+    live_sender_hidden: Singles
+    """The activations themselves."""
 
 
 class Transposes(NamedTuple):
@@ -179,6 +184,9 @@ def new_gradients(design: Design, network: Network) -> Gradients:
         message=channel,
         logits=channel,
         message_means=matrix(1, CHUNK),
+        live_rows=np.zeros(CHUNK, np.int64),
+        live_hidden=matrix(CHUNK, network.hidden),
+        live_sender_hidden=matrix(CHUNK, network.hidden),
     )
 
 
