@@ -22,6 +22,7 @@ _OUTCOMES = 96
 """The smaller corpus's counts that are summed over. Past a mean of half this, the term is level."""
 _GRID = 64
 MOST_LISTED = 30
+MOST_NUMBERED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,7 +198,7 @@ class Distances(Result):
             names,
             names,
             value_label="Jensen-Shannon divergence, bits",
-            texts=[[f"{value:.3f}" for value in row] for row in values.tolist()],
+            texts=np.char.mod("%.3f", values).tolist() if len(names) <= MOST_NUMBERED else None,
             tree=Tree(self.linkage, order, "bits beyond the floor"),
         )
         title, listed = "The nearest to each", self.summary

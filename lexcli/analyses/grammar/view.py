@@ -25,7 +25,7 @@ MOST_LISTED = 40
 MOST_PANELS = 8
 MOST_DESCRIBED = 3
 """More corpora than this are told in one table, not in sentences."""
-_SIGNS = "negative attracts, positive repels"
+_SCALE = "bits: − attracts, + repels"
 
 
 def coupling_heatmap(
@@ -48,13 +48,13 @@ def coupling_heatmap(
     if grammar.model.width > 2:
         title += " at positions {} and {}".format(*positions)
     return Heatmap(
-        f"{title}: {_SIGNS}",
+        title,
         values,
         names,
         names,
         row_label="first",
         column_label="second",
-        value_label="bits",
+        value_label=_SCALE,
         diverging=True,
         cursor=cursor,
         missing="too rare to tell",
@@ -188,33 +188,29 @@ def _side_by_side(grammars: Sequence[Grammar], maps: Sequence[Heatmap]) -> Panel
 
 def _overview(grammars: Sequence[Grammar]) -> Heatmap:
     """A row for each corpus, with the couplings, as counted, of the pairs most common in all."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
     shares: Counter[tuple[str, str]] = Counter()
+    couplings = []
     for grammar in grammars:
-        counts, alphabet = grammar.hierarchy.counts, grammar.corpus.alphabet
-        seen = np.flatnonzero(counts)
-        for cell in seen[np.argsort(-counts.take(seen))[: 10 * MOST_NAMES]].tolist():
-            first, second = divmod(cell, len(counts))
-            shares[alphabet[first], alphabet[second]] += counts[first, second] / len(
-                grammar.corpus.series
-            )
+        counts, alphabet = grammar.hierarchy.counts, np.array(grammar.corpus.alphabet, object)
+        firsts, seconds = np.nonzero(counts)
+        pairs = list(zip(alphabet[firsts], alphabet[seconds], strict=True))
+        seen, total = counts[firsts, seconds], counts.sum()
+        chance = counts.sum(axis=1)[firsts] * counts.sum(axis=0)[seconds] / total
+        shares.update(dict(zip(pairs, seen / total, strict=True)))
+        couplings.append(dict(zip(pairs, np.log2(chance / seen), strict=True)))
     pairs = [pair for pair, _ in shares.most_common(MOST_NAMES)]
-    values = np.full((len(grammars), len(pairs)), np.nan)
-    for row, grammar in zip(values, grammars, strict=True):
-        counts = grammar.hierarchy.counts
-        firsts, seconds = counts.sum(axis=1), counts.sum(axis=0) / counts.sum()
-        codes = {symbol: code for code, symbol in enumerate(grammar.corpus.alphabet)}
-        for column, pair in enumerate(pairs):
-            if all(symbol in codes for symbol in pair):
-                first, second = (codes[symbol] for symbol in pair)
-                if counts[first, second]:
-                    row[column] = np.log2(firsts[first] * seconds[second] / counts[first, second])
-    order = np.argsort(np.nanmean(values, axis=0))
+    values = np.array([[each.get(pair, np.nan) for pair in pairs] for each in couplings])
+    tree = linkage(np.nan_to_num(values), "average")
+    rows, columns = leaves_list(tree).tolist(), np.argsort(np.nanmean(values, axis=0))
     return Heatmap(
-        f"Couplings of the {len(pairs)} commonest pairs of symbols: {_SIGNS}",
-        values[:, order],
-        [grammar.corpus.name for grammar in grammars],
-        [" → ".join(map(_shortened, pairs[column])) for column in order],
-        value_label="bits",
+        f"Couplings of the {len(pairs)} commonest pairs of symbols",
+        values[np.ix_(rows, columns)],
+        [grammars[row].corpus.name for row in rows],
+        [" → ".join(map(_shortened, pairs[column])) for column in columns],
+        value_label=_SCALE,
         diverging=True,
         missing="never seen",
+        tree=Tree(tree, rows, "bits apart"),
     )

@@ -15,12 +15,24 @@ from lexcli.analyses.pareto.verdict import (
     notable_grammars,
     verdict,
 )
-from lexcli.charts.model import GUIDE, Axis, Intervals, Labels, Layer, Line, Plot, Points, Rules
+from lexcli.charts.model import (
+    GUIDE,
+    Axis,
+    Band,
+    Intervals,
+    Labels,
+    Layer,
+    Line,
+    Plot,
+    Points,
+    Rules,
+)
 from lexcli.charts.view import View
 from lexcli.core.arrays import Floats
 from lexcli.tables.table import Table
 
 SEARCH, DENDROGRAM, OWN, SHUFFLED, PICKED, FEATURE = range(6)
+STRIPE = 0.015
 COUNT_SPACING = 0.09
 """Numbers of classes stand at least this share of the front apart."""
 _FEATURE_NAMES = {
@@ -37,7 +49,7 @@ def front_plot(analysis: Analysis, picked: Picked | None = None, annotated: bool
     """
     layers = [*_backdrop(analysis, annotated), *_grammars(analysis)]
     if annotated and analysis.settings.objectives == "energy":
-        layers += _annotations(analysis)
+        layers = [*_highlights(analysis.front), *layers, _names(analysis, picked)]
     if picked:
         x, y = _coordinates(analysis, picked.front)[:, [picked.place]]
         name = f"picked: {_counted(picked.front.classes[picked.place])}"
@@ -100,19 +112,24 @@ def _grammars(analysis: Analysis) -> Iterator[Layer]:
         yield Points(x, y, "your partition", OWN, prominent=True)
 
 
-def _annotations(analysis: Analysis) -> Iterator[Layer]:
-    """Each feature of the best front, drawn and named, then numbers of classes along a front."""
+def _highlights(front: Front) -> Iterator[Layer]:
+    """A pale stripe along each feature, or a mark at a corner."""
+    width = STRIPE * np.ptp(front.points.entropy)
+    for feature in front.features:
+        x, y = front.points.plane[:, [feature.first, feature.last]]
+        if feature.kind == SECOND_ORDER:
+            yield Points(x, y, style=FEATURE, prominent=True)
+        else:
+            yield Band(x, y - width, style=FEATURE, high=y + width)
+
+
+def _names(analysis: Analysis, picked: Picked | None) -> Labels:
+    """The picked grammar, the best front's features, and numbers of classes along a front."""
     best = analysis.front
-    spots, texts = [], []
-    for feature in best.features:
-        x, y = best.points.plane[:, [feature.first, feature.last]]
-        yield (
-            Points(x, y, style=FEATURE)
-            if feature.first == feature.last
-            else Line(x, y, "", FEATURE)
-        )
-        spots.append((x.mean(), y.mean()))
-        texts.append(_FEATURE_NAMES[feature.kind])
+    spots = [best.points.plane[:, [each.first, each.last]].mean(axis=1) for each in best.features]
+    texts = [_FEATURE_NAMES[each.kind] for each in best.features]
+    if picked:
+        spots, texts = [picked.front.points.plane[:, picked.place], *spots], ["picked", *texts]
     counted = analysis.fronts.get("dendrogram", best)
     places = counted.points.front
     along = counted.points[places].normalised(counted.points[places]).plane.mean(axis=0)
@@ -120,11 +137,11 @@ def _annotations(analysis: Analysis) -> Iterator[Layer]:
     for place, at in zip(places.tolist(), along, strict=True):
         end = place in places[[0, -1]]
         if end or (reached + COUNT_SPACING <= at <= 1 - COUNT_SPACING):
-            spots.append(tuple(counted.points.plane[:, place]))
+            spots.append(counted.points.plane[:, place])
             texts.append(_counted(counted.classes[place]) if end else f"{counted.classes[place]:,}")
             reached = at
     x, y = np.transpose(spots)
-    yield Labels(x, y, texts=texts)
+    return Labels(x, y, texts=texts)
 
 
 def overlay_plot(analyses: Sequence[Analysis]) -> Plot:
