@@ -1,7 +1,7 @@
 """The maximum-entropy grammar of a corpus, at any level of coarse-graining."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import Any, Self
@@ -93,7 +93,8 @@ class Grammar(Result):
 
     def at(self, classes: int | None, progress: Progress = unwatched) -> Self:
         """The same corpus's grammar at another level of the dendrogram."""
-        return self.fit(self.hierarchy, self.hierarchy.level(classes), progress=progress)
+        other = self.fit(self.hierarchy, self.hierarchy.level(classes), progress=progress)
+        return replace(other, seed=self.seed)
 
     @property
     def corpus(self) -> Corpus:

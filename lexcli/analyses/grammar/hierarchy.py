@@ -68,7 +68,7 @@ class Hierarchy:
         resolved: dict[str, Value] = {
             "symbols": corpus.symbols,
             "vocabulary": self.reading.vocabulary or vocabulary,
-            "smoothing": None if "smoothing" in self.settings.unused() else fitter.smoothing,
+            "smoothing": fitter.smoothing if self.settings.smooths else None,
             "penalty": fitter.penalty,
         }
         return self.reading.columns() | self.settings.columns() | resolved

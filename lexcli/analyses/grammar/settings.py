@@ -1,6 +1,8 @@
 """The settings of a grammar's fit."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Number, Settings, choice, integer, parameters, real
@@ -66,16 +68,23 @@ class FitSettings(Settings):
         "couplings",
     )
 
-    def unused(self) -> dict[str, str]:
-        """The settings that the others leave without effect, each with the reason."""
-        if self.moves == "flip":
+    @classmethod
+    def unused(cls, values: Mapping[str, Any]) -> dict[str, str]:
+        """The settings that these values of the others leave without effect, with the reasons."""
+        if values.get("moves") == "flip":
             return {"smoothing": f"is not used by flip moves, which take {mention('penalty')}"}
+        if values.get("window", 2) > 2:
+            return {}
         return {"penalty": "is not used by swap moves on pairs, whose fit is exact"}
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, reason in self.unused().items():
+        for name, reason in self.unused(self.columns()).items():
             refuse_changed(self, reason, name)
+
+    @property
+    def smooths(self) -> bool:
+        return "smoothing" not in self.unused(self.columns())
 
 
 @dataclass(frozen=True)
@@ -83,9 +92,6 @@ class GrammarSettings(FitSettings):
     window: int = integer(
         2, "Symbols in a window. Every two positions in it are coupled.", least=2, most=5
     )
-
-    def unused(self) -> dict[str, str]:
-        return {} if self.moves == "swap" and self.window > 2 else super().unused()
 
     def __post_init__(self) -> None:
         super().__post_init__()

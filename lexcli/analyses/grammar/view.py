@@ -206,7 +206,7 @@ def _overview(grammars: Sequence[Grammar]) -> Heatmap:
     rows, columns = leaves_list(tree).tolist(), np.argsort(np.nanmean(values, axis=0))
     return Heatmap(
         f"Couplings of the {len(pairs)} commonest pairs of symbols",
-        values[np.ix_(rows, columns)],
+        values[np.ix_(rows, columns.tolist())],
         [grammars[row].corpus.name for row in rows],
         [" → ".join(map(_shortened, pairs[column])) for column in columns],
         value_label=_SCALE,

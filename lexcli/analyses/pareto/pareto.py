@@ -110,7 +110,7 @@ def pareto(
         corpora, reading, own, pool=pool, label=label, seed=seed, progress=progress
     )
     hierarchies = [Hierarchy(corpus, reading, chosen, jobs=jobs) for corpus in read]
-    if several and "smoothing" not in chosen.unused():
+    if several and chosen.smooths:
         # Smoothing sets the energy of unseen pairs, so all take the share that the sparsest needs.
         chosen = replace(chosen, smoothing=max(each.fitter.smoothing for each in hierarchies))
         hierarchies = [replace(each, settings=chosen) for each in hierarchies]

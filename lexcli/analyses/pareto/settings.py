@@ -1,7 +1,8 @@
 """The settings of a front's search."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from lexcli.analyses.grammar.settings import CLASSES, FitSettings
 from lexcli.core.errors import SettingError
@@ -59,18 +60,21 @@ class FrontSettings(FitSettings):
         "search",
     )
 
-    def unused(self) -> dict[str, str]:
-        unused = super().unused()
-        if self.shuffles:  # The controls are always fitted by swap moves.
-            unused.pop("smoothing", None)
-        else:
+    @classmethod
+    def unused(cls, values: Mapping[str, Any]) -> dict[str, str]:
+        unused = {}
+        if values.get("shuffles") == 0:
             unused["controls"] = "needs some shuffles"
-        if self.method == "dendrogram":
+        if values.get("method") == "dendrogram":
             unused["effort"] = "is the length of a search, and the dendrogram needs none"
             unused["controls"] = "can be search only when the front itself is searched"
-        if self.objectives == "information":
+        if values.get("objectives") == "information":
             unused["moves"] = "must be swap for information, which comes from the counts"
             unused["controls"] = "can be search only for the energy-entropy front"
+            values = {**values, "moves": "swap"}
+        unused |= super().unused(values)
+        if values.get("shuffles") != 0:  # The controls are always fitted by swap moves.
+            unused.pop("smoothing", None)
         return unused
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from lexcli.analyses.grammar.view import MOST_DESCRIBED
 from lexcli.analyses.pareto.analysis import Analysis, Picked
 from lexcli.analyses.pareto.front import Front
-from lexcli.analyses.pareto.phases import FIRST_ORDER, SECOND_ORDER, STRAIGHT
+from lexcli.analyses.pareto.phases import FIRST_ORDER, SECOND_ORDER, STRAIGHT, Feature
 from lexcli.analyses.pareto.verdict import (
     SIGNIFICANCE,
     brief_verdict,
@@ -32,6 +32,7 @@ from lexcli.core.arrays import Floats
 from lexcli.tables.table import Table
 
 SEARCH, DENDROGRAM, OWN, SHUFFLED, PICKED, FEATURE = range(6)
+MOST_INTERVALS = 12
 STRIPE = 0.015
 COUNT_SPACING = 0.09
 """Numbers of classes stand at least this share of the front apart."""
@@ -123,10 +124,19 @@ def _highlights(front: Front) -> Iterator[Layer]:
             yield Band(x, y - width, style=FEATURE, high=y + width)
 
 
+def _clear_spot(analysis: Analysis, feature: Feature) -> Floats:
+    """The place on a feature's stripe that is farthest from the dendrogram's points."""
+    first, last = analysis.front.points.plane[:, [feature.first, feature.last]].T
+    spots = first + np.linspace(0.3, 0.7, 9)[:, None] * (last - first)
+    clearance = np.abs(spots[:, :1] - analysis.levels.points.energy).min(axis=1)
+    spot: Floats = spots[clearance.argmax()]
+    return spot
+
+
 def _names(analysis: Analysis, picked: Picked | None) -> Labels:
     """The picked grammar, the best front's features, and numbers of classes along a front."""
     best = analysis.front
-    spots = [best.points.plane[:, [each.first, each.last]].mean(axis=1) for each in best.features]
+    spots = [_clear_spot(analysis, each) for each in best.features]
     texts = [_FEATURE_NAMES[each.kind] for each in best.features]
     if picked:
         spots, texts = [picked.front.points.plane[:, picked.place], *spots], ["picked", *texts]
@@ -166,7 +176,7 @@ def overlay_plot(analyses: Sequence[Analysis]) -> Plot:
 
 
 def controls_plot(analyses: Sequence[Analysis]) -> Plot:
-    """For each corpus, its bend (or its information) beside the central 90% of its controls'."""
+    """For each corpus, its bend (or its information) beside its controls'."""
     tested = [analysis.controls for analysis in analyses if analysis.controls]
     if bends := [each.straightness for each in tested if each.straightness]:
         title = f"Straightness of the {analyses[0].settings.controls}'s front, and of controls"
@@ -179,8 +189,14 @@ def controls_plot(analyses: Sequence[Analysis]) -> Plot:
         title, measure = "Word order, and its control", "information between neighbours, bits"
         own = [each.information for each in tested]
         controls = {"shuffled text": [each.shuffled_information for each in tested]}
-    places = np.arange(len(tested))
     layers: list[Layer] = []
+    if len(own) > MOST_INTERVALS:
+        for style, (name, values) in enumerate(controls.items(), 1):
+            layers.append(Points(own, np.median(values, axis=1), name, style))
+        ends = [min(own), max(own)]
+        layers.append(Line(ends, ends, "equal", GUIDE))
+        return Plot(title, Axis(f"{measure}, a corpus"), Axis("median of its controls"), layers)
+    places = np.arange(len(tested))
     for style, (name, values) in enumerate(controls.items(), 1):
         low, middle, high = np.quantile(values, [SIGNIFICANCE, 0.5, 1 - SIGNIFICANCE], axis=1)
         layers.append(Intervals(places, middle, f"{name}, central 90%", style, low=low, high=high))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,12 +42,14 @@ class Level:
         path: Path | None,
         reading: CorpusSettings,
         settings: GrammarSettings,
+        seed: int | None,
         classes: int | None,
         jobs: int | None,
         progress: Progress,
     ) -> Self:
-        sources, chosen = [path] if path else [], changes(reading, settings)
-        fitted = grammars(*sources, classes=classes, jobs=jobs, progress=progress, **chosen)  # type: ignore[arg-type]
+        sources = [path] if path else []
+        chosen: dict[str, Any] = changes(reading, settings) | {"seed": seed}
+        fitted = grammars(*sources, classes=classes, jobs=jobs, progress=progress, **chosen)
         assert isinstance(fitted, Grammars)
         return cls._of(path, fitted[0], progress)
 
@@ -87,7 +89,11 @@ class Level:
         level = self.classes if self.classes < self.symbols else None
         inputs = [self.path] if self.path else []
         return Scene(
-            ["grammar", *map(path_argument, inputs), *options(**settings, classes=level)],
+            [
+                "grammar",
+                *map(path_argument, inputs),
+                *options(**settings, classes=level, seed=fitted.seed),
+            ],
             lambda: fitted.rows,
             {"couplings": lambda _: coupling_heatmap(fitted, cursor), "tree": self.dendrogram},
             [

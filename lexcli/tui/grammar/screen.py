@@ -1,6 +1,6 @@
 """The Grammar screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import on
@@ -19,7 +19,7 @@ from lexcli.tui.widgets.readout import Passage
 if TYPE_CHECKING:
     from lexcli.tui.grammar.scene import Level
 
-_FIRST = ("symbols", "moves", "window", "vocabulary")
+_FIRST = ("symbols", "cluster_on", "moves", "window", "vocabulary", "sample")
 
 
 class GrammarScreen(CorpusScreen):
@@ -50,7 +50,13 @@ class GrammarScreen(CorpusScreen):
         fields = {f.parameter.name: f for f in fields_of(GrammarSettings, CorpusSettings)}
         self._count = NumberField(CLASSES, blank="all", stride=1)
         yield from (CorpusField(), self._count)
-        yield from [*(fields.pop(name) for name in _FIRST), *fields.values()]
+        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+
+    def hidden(self, values: Mapping[str, Any]) -> set[str]:
+        hidden = super().hidden(values) | GrammarSettings.unused(values).keys()
+        if values.get("moves") == "flip":
+            hidden.add("window")
+        return hidden if values.get("sample") else hidden | {"seed"}
 
     def panels(self) -> ComposeResult:
         yield HeatmapView("couplings")
@@ -67,7 +73,8 @@ class GrammarScreen(CorpusScreen):
     def run(self, values: dict[str, Any]) -> None:
         reading = CorpusSettings.of(part(CorpusSettings, values))
         settings = GrammarSettings.of(part(GrammarSettings, values))
-        source, classes = (self.corpus, reading, settings), values["classes"]
+        seed = values["seed"] if reading.sample else None
+        source, classes = (self.corpus, reading, settings, seed), values["classes"]
         earlier = self.level if source == self._source else None
 
         def work(job: Job) -> "Level":

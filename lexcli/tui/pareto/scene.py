@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from rich.text import Text
@@ -24,6 +24,7 @@ from lexcli.corpus.settings import CorpusSettings
 from lexcli.tui.common.scene import Scene, changes, options, path_argument
 
 _SENTENCES = 8
+_ANNOTATED_COLUMNS = 90
 _MOST_SYMBOLS_SHOWN = 400
 
 
@@ -45,8 +46,9 @@ class FrontWalk:
         jobs: int | None,
         progress: Progress,
     ) -> Self:
-        sources, chosen = [path] if path else [], changes(reading, settings)
-        result = pareto(*sources, seed=seed, jobs=jobs, progress=progress, **chosen)  # type: ignore[arg-type]
+        sources = [path] if path else []
+        chosen: dict[str, Any] = changes(reading, settings)
+        result = pareto(*sources, seed=seed, jobs=jobs, progress=progress, **chosen)
         analysis = result.analyses[0]
         paragraphs = [*verdict(analysis), *describe_fronts(analysis)]
         findings = Text.assemble(("Findings\n", "bold"), "\n".join(f"• {p}" for p in paragraphs))
@@ -54,6 +56,10 @@ class FrontWalk:
 
     def __len__(self) -> int:
         return len(self.places)
+
+    @property
+    def by_energy(self) -> bool:
+        return self.result.analyses[0].settings.objectives == "energy"
 
     @property
     def opening(self) -> int:
@@ -88,7 +94,7 @@ class FrontWalk:
         wins = f"{low:.3f} to {high:.3f}" if high < np.inf else f"above {low:.3f}"
         kept = f"{front.information[place]:.3f} of {analysis.summary['information']:.3f}"
         measures = [("bits kept", kept)]
-        if front.objectives == "energy":
+        if self.by_energy:
             measures += [
                 ("energy, entropy", f"{energy:.3f}, {entropy:.3f}"),
                 ("wins at β̂", "none" if np.isnan(low) else wins),
@@ -96,7 +102,7 @@ class FrontWalk:
         return Scene(
             ["pareto", *map(path_argument, inputs), *options(**settings, **pick)],
             lambda: replace(analysis, picked=Picked(front, place)).rows,
-            {"front": lambda _: self._plot(place)},
+            {"front": lambda size: self._plot(place, size[0] >= _ANNOTATED_COLUMNS)},
             [
                 ("classes", classes),
                 *reversed(brief_verdict(analysis).items()),
@@ -111,10 +117,10 @@ class FrontWalk:
             inputs=inputs,
         )
 
-    def _plot(self, place: int) -> Plot:
+    def _plot(self, place: int, annotated: bool) -> Plot:
         """The front, with lines from the chosen grammar to the axes."""
         analysis = self.result.analyses[0]
-        plot = front_plot(analysis, Picked(analysis.front, place), annotated=False)
+        plot = front_plot(analysis, Picked(analysis.front, place), annotated)
         chosen = plot.layers[-1]
         (x,), (y,) = np.ravel(chosen.x), np.ravel(chosen.y)
         left = np.nanmin(np.concatenate([np.ravel(layer.x) for layer in plot.layers]))
@@ -125,7 +131,7 @@ class FrontWalk:
     def _pick(self, place: int) -> dict[str, Value]:
         """The shortest option that picks this grammar."""
         front = self.result.analyses[0].front
-        if front.objectives == "information":
+        if not self.by_energy:
             return {"classes": int(front.classes[place])}
         energy = float(front.points.energy[place])
         roundings = (round(energy, digits) for digits in range(2, 16))

@@ -1,6 +1,6 @@
 """The Pareto screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
@@ -20,7 +20,7 @@ from lexcli.tui.widgets.readout import Passage
 if TYPE_CHECKING:
     from lexcli.tui.pareto.scene import FrontWalk
 
-_FIRST = ("symbols", "objectives", "method", "shuffles")
+_FIRST = ("symbols", "objectives", "method", "shuffles", "cluster_on")
 
 
 class ParetoScreen(CorpusScreen):
@@ -30,12 +30,14 @@ class ParetoScreen(CorpusScreen):
     along it to see each grammar's classes, and sentences drawn from it.
 
     β̂ is the price of energy: it picks the grammar with the lowest E − S/β̂. Near 0 the coarsest
-    wins, and from 1 the finest. A jump as you turn it is a transition, which is marked on the plot
+    wins, and from 1 the finest. A jump as you turn it is a transition, which a large plot names
     if it stands out from noise.
 
     No grammar of this corpus can pass the Boltzmann bound. The shuffled control is the front of the
     same words in random order, so it may. What it shares with the real front, such as being
-    straight, is not syntax.
+    straight, is not syntax. “Straightness” says whether the front is straighter than those of
+    shuffles and random chains (above), less so (below), or like them. None of these shows
+    criticality.
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -60,17 +62,16 @@ class ParetoScreen(CorpusScreen):
         yield from (CorpusField(), self._beta)
         yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
 
+    def hidden(self, values: Mapping[str, Any]) -> set[str]:
+        hidden = super().hidden(values) | FrontSettings.unused(values).keys()
+        return hidden | {"beta"} if values.get("objectives") == "information" else hidden
+
     def panels(self) -> ComposeResult:
         yield ChartView("front")
         yield from map(Passage, ("groups", "sentences", "findings"))
 
     def forget_choice(self) -> None:
         self._source = None
-
-    def changed(self, field: Field) -> None:
-        if field.parameter.name == "objectives":
-            self._beta.put(None)
-        self.action_run()
 
     def run(self, values: dict[str, Any]) -> None:
         reading = CorpusSettings.of(part(CorpusSettings, values))
@@ -95,8 +96,7 @@ class ParetoScreen(CorpusScreen):
         self.start(work, done)
 
     def failed(self, error: BaseException) -> None:
-        if getattr(error, "name", "") != "beta":
-            self._source = None
+        self._source = None
         super().failed(error)
 
     def seek(self, index: int) -> None:
@@ -111,7 +111,8 @@ class ParetoScreen(CorpusScreen):
         """Show the grammar that β̂ picks or, where that is blank, the one at `index`."""
         if (walk := self.walk) is None:
             return
-        beta, draws = None if self._beta.problem else self._beta.value, self._draws
+        turned = walk.by_energy and not self._beta.problem
+        beta, draws = self._beta.value if turned else None, self._draws
 
         def work(job: Job) -> tuple[int, Scene]:
             place = index if beta is None else walk.at_beta(beta)
