@@ -29,6 +29,15 @@ def write_long_corpus(folder, symbols, length=10**6):
     return path, "--input-format", "tokens", "--padding", "none"
 
 
+def write_parts(folder, count=100):
+    """Files that each have a random half of the treebank's sentences."""
+    sentences, random = TREEBANK.read_text().strip().split("\n\n"), np.random.default_rng(0)
+    paths = [Path(folder) / f"part-{number}.conllu" for number in range(count)]
+    for path in paths:
+        path.write_text("".join(f"{each}\n\n" for each in sentences if random.random() < 0.5))
+    return paths
+
+
 def all_levels(corpus, moves):
     finest = grammar(corpus, moves=moves)
     return [finest.at(classes) for classes in range(33, 0, -1)]
@@ -48,6 +57,9 @@ def measure():
         yield whole_process("A window of 3 over a vocabulary of 300", *words, "--window", 3)
         yield whole_process(
             "Four million pairs of 2,000 words as CSV", *words, "--vocabulary", 2000
+        )
+        yield whole_process(
+            "Distances between 100 corpora", "grammar", *write_parts(folder), "--distances"
         )
         longest = "grammar", *write_long_corpus(folder, "penn", 10**7)
         yield whole_process("A window of 3 on ten million words", *longest, "--window", 3)

@@ -5,6 +5,8 @@ from itertools import chain
 import numpy as np
 
 from benchmarks.grammar import TREEBANK
+from benchmarks.harness import SHARED
+from lexcli.analyses.grammar.distances import PairTable, compare
 from lexcli.analyses.grammar.grammar import grammar
 from lexcli.analyses.grammar.maxent.model import Model
 
@@ -27,11 +29,38 @@ def moves(english):
 
 def windows(english):
     for window in (2, 3, 4, 5):
-        fits = [grammar(english, window=window, penalty=p).summary[0] for p in (None, 1e-3, 1e-6)]
+        penalties = (None, 1e-3, 1e-6) if window > 2 else [None] * 3  # Pairs need none.
+        fits = [grammar(english, window=window, penalty=p).summary[0] for p in penalties]
         yield window, *(fit["held_out_bits"] for fit in fits)
+
+
+def clusterings(english):
+    for on in ("energies", "couplings"):
+        halves = grammar(english, classes=2, cluster_on=on)
+        kept = [halves.at(classes).summary[0]["information"] for classes in (4, 8, 16)]
+        yield on, " against ".join(f"`{name}`" for name in halves.names), *kept
+
+
+def floors():
+    random = np.random.default_rng(0)
+    for name, path, symbols, share in (
+        ("English PUD, UPOS", TREEBANK, "upos", 0.5),
+        ("English PUD, UPOS", TREEBANK, "upos", 0.05),
+        ("English PUD, 300 words", TREEBANK, "words", 0.2),
+        ("An emergent language", SHARED / "data/emergent/V13L5s0_full.jsonl", "tokens", 0.2),
+    ):
+        corpus = grammar(path, symbols=symbols).corpus
+        lengths, found = corpus.lengths() + 1, []
+        for _ in range(200):
+            dealt = np.repeat(random.permutation(len(lengths)) < share * len(lengths), lengths)
+            found.append(compare(*(PairTable.of(corpus.keep(side)) for side in (dealt, ~dealt))))
+        distance, floor = np.mean(found, axis=0)
+        yield name, f"{share:.0%}", f"{distance:.4f}", f"{floor:.4f}"
 
 
 if __name__ == "__main__":
     corpus = grammar(TREEBANK, symbols="penn").corpus
     show(["Moves", "Penalty", "KL from the data", "Held-out bits"], moves(corpus))
     show(["Window", "Default penalty", "Penalty 1e-3", "Penalty 1e-6"], windows(corpus))
+    show(["Cluster on", "Top split", "Bits kept by 4 classes", "8", "16"], clusterings(corpus))
+    show(["Corpus", "Smaller part", "Mean distance", "Mean floor"], floors())

@@ -3,7 +3,7 @@
 import tempfile
 
 from benchmarks.grammar import TREEBANK, write_long_corpus
-from benchmarks.harness import Figure, best_time, report, whole_process
+from benchmarks.harness import SHARED, Figure, best_time, report, whole_process
 from lexcli.analyses.grammar.grammar import grammar
 from lexcli.analyses.pareto.pareto import pareto
 
@@ -22,7 +22,7 @@ def measure():
     yield Figure("Quality gained by a search 100 times longer", gap, "", at_most=0.005)
 
     pareto(english, objectives="information", shuffles=0)  # Compiles what the commands below use.
-    pareto(english, method="dendrogram")
+    pareto(SHARED / "data" / "sherlock", symbols="words", vocabulary=600, effort=0.01, shuffles=1)
     default = "pareto", "--format", "table"
     yield whole_process("`lexcli pareto` with its controls", *default, at_most=3, repeats=3)
     with tempfile.TemporaryDirectory() as folder:
@@ -30,6 +30,9 @@ def measure():
         classes = "--objectives", "information", "--vocabulary", 1000
         yield whole_process("Classes of 1,000 words of a million", *words, *classes, at_most=20)
         yield whole_process("The front of 300 words of a million", *words)
+        speeches = "pareto", SHARED / "data" / "state-union", "--symbols", "words", "--seed", 1
+        yield whole_process("300 words by flip moves", *speeches, "--moves", "flip", at_most=60)
+        yield whole_process("The front of 2,000 words", *speeches, "--vocabulary", 2000, at_most=60)
         longest = "pareto", *write_long_corpus(folder, "penn", 10**7)
         yield whole_process("The front of ten million words", *longest)
 

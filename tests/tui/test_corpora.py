@@ -73,11 +73,12 @@ async def test_moving_along_the_front_or_turning_beta_changes_the_grammar(
         shown = await user.rests()
         for part in ("Boltzmann bound", "∘ shuffled", "straightness", "Word order", "› "):
             assert part in shown
+        assert re.search(r"wins at β̂ +\d", shown) and "penalty" not in shown
         await user.press("]")
         await user.sees(f"grammar {place + 1} of")
         shown = await user.rests()
         picked = front.at_energy(float(user.command[-1]))
-        assert re.search(rf"energy +{front.points.energy[picked]:.3f}", shown)
+        assert re.search(rf"energy, entropy +{front.points.energy[picked]:.3f}", shown)
         assert f"Classes ({front.classes[picked]})" in shown
         await check_command(user)
 
@@ -88,3 +89,11 @@ async def test_moving_along_the_front_or_turning_beta_changes_the_grammar(
         sentences = re.findall("› .*", await user.rests())
         await user.press("n")
         await user.until(lambda: re.findall("› .*", user.text) != sentences)
+
+
+async def test_a_setting_that_does_not_apply_is_hidden_and_has_no_effect(lab, messages):
+    fields = {"objectives": "information", "moves": "flip", "beta": "0.5", "shuffles": "0"}
+    async with lab("pareto", size=(140, 44), fields=fields, corpus=messages) as user:
+        await user.sees("Information bottleneck")
+        shown = await user.rests()
+        assert not any(name in shown for name in ("moves", "beta", "penalty", "straightness"))

@@ -103,7 +103,8 @@ class Grammar(Result):
     @cached_property
     def classes(self) -> dict[str, list[str]]:
         """The symbols of each class, by its name."""
-        return dict(zip(self.names, groups_of(self.labels, self.corpus.alphabet), strict=True))
+        [groups] = groups_of(self.labels[None], self.corpus.alphabet)
+        return dict(zip(self.names, groups, strict=True))
 
     @cached_property
     def pairs(self) -> dict[tuple[int, int], Pairs]:

@@ -7,8 +7,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexcli.analyses.grammar.partitions import members, renumbered
 from lexcli.core.arrays import Floats, Integers
@@ -174,9 +176,21 @@ def _report_unknown(unknown: Sequence[Assignment], corpus: Corpus, matched: bool
         )
 
 
-def groups_of(labels: Integers, alphabet: Sequence[str]) -> list[list[str]]:
-    """The symbols of each class."""
-    return [[alphabet[symbol] for symbol in group] for group in members(labels)]
+def groups_of(partitions: NDArray[Any], alphabet: Sequence[str]) -> list[list[list[str]]]:
+    """The symbols of each class, for each row of class numbers that follow their first symbols.
+
+    The rows share the lists of lone symbols, which can number millions.
+    """
+    spelt, alone = np.array(alphabet, object), [[symbol] for symbol in alphabet]
+    found = []
+    for labels in partitions:
+        order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
+        starts, symbols = sizes.cumsum() - sizes, spelt[order].tolist()
+        groups = [alone[first] for first in order[starts].tolist()]
+        for label in np.flatnonzero(sizes > 1).tolist():
+            groups[label] = symbols[starts[label] : starts[label] + sizes[label]]
+        found.append(groups)
+    return found
 
 
 def class_names(labels: Integers, alphabet: Sequence[str], counts: Floats) -> list[str]:

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from lexcli.core.arrays import Booleans, Floats, Integers
 
-FEWEST_SPARSE_SYMBOLS = 512
+LARGE_ALPHABET = 512
 SPARSE_SHARE = 1 / 32
+DECIMALS = 7
+"""Rounding squared distances keeps their last bits, which vary by machine, from breaking ties."""
 
 
 def renumbered(labels: NDArray[Any]) -> Integers:
@@ -87,7 +89,7 @@ class Dendrogram:
     @classmethod
     def of(cls, probabilities: Floats) -> Self:
         """Cluster the symbols by their row and column of energies, with Ward's linkage."""
-        if len(probabilities) >= FEWEST_SPARSE_SYMBOLS:
+        if len(probabilities) >= LARGE_ALPHABET:
             return cls._of_products(_sparse_products(probabilities))
         energies = -np.log2(probabilities)
         profiles = np.hstack([energies, energies.T])
@@ -110,21 +112,20 @@ class Dendrogram:
 
     @classmethod
     def _of_products(cls, products: Floats) -> Self:
-        """Ward's linkage from the profiles' inner products, which it overwrites.
+        """Ward's linkage from the profiles' inner products, which it may overwrite.
 
         One matrix product is many times faster than SciPy's distances on a large vocabulary.
         """
+        if len(products) >= LARGE_ALPHABET:
+            from lexcli.analyses.grammar.ward import ward
+
+            return cls(ward(products, DECIMALS))
         from scipy.cluster.hierarchy import linkage
         from scipy.spatial.distance import squareform
 
-        halves = products.diagonal() / 2
-        products -= halves
-        products -= halves[:, None]
-        squares = squareform(products, checks=False)
-        squares *= -2
-        # Rounding keeps the last bits, which vary between machines, from breaking ties.
-        np.maximum(squares.round(7, out=squares), 0, out=squares)
-        return cls(linkage(np.sqrt(squares, out=squares), "ward"))
+        lengths = products.diagonal()
+        squares = squareform(lengths[:, None] + lengths - 2 * products, checks=False)
+        return cls(linkage(np.sqrt(np.maximum(squares.round(DECIMALS), 0)), "ward"))
 
     @property
     def size(self) -> int:
@@ -134,11 +135,10 @@ class Dendrogram:
     def joins(self) -> Integers:
         """For each merge, the first symbols of the two classes that it joins, lower one first."""
         firsts = list(range(self.size))
-        joins = []
-        for left, right in self.linkage[:, :2].astype(int).tolist():
-            joins.append(sorted((firsts[left], firsts[right])))
-            firsts.append(joins[-1][0])
-        return np.array(joins, np.int64)
+        nodes = self.linkage[:, :2].astype(np.int64)
+        for left, right in zip(*nodes.T.tolist(), strict=True):
+            firsts.append(min(firsts[left], firsts[right]))
+        return np.sort(np.array(firsts)[nodes], axis=1)
 
     @cached_property
     def levels(self) -> NDArray[np.int16]:

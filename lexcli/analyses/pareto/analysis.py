@@ -149,7 +149,7 @@ class Analysis:
         if self.picked and self.picked.front.method == front.method:
             columns["picked"][self.picked.place] = True
         columns |= {name: [value] * len(front) for name, value in self._settings_used.items()}
-        columns["partition"] = [groups_of(labels, self.corpus.alphabet) for labels in front.labels]
+        columns["partition"] = groups_of(front.labels, self.corpus.alphabet)
         return Table(columns)
 
     @property

@@ -6,12 +6,16 @@ import json
 
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import is_valid_linkage
+from scipy.cluster.hierarchy import fcluster, is_valid_linkage
+from scipy.stats import mannwhitneyu
 
-from lexcli.analyses.grammar.grammar import grammar
+from lexcli.analyses.grammar.fitted import Grammar
+from lexcli.analyses.grammar.grammar import grammar, grammars
+from lexcli.analyses.grammar.partitions import renumbered
 from lexcli.analyses.grammar.verdict import describe_fit, strongest
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import Cancelled
+from lexcli.measures.entropy import entropy
 
 RING = [[f"s{symbol}" for symbol in range(first, first + 4)] for first in (0, 4, 8)]
 
@@ -112,6 +116,8 @@ def test_a_model_too_large_to_sum_reports_no_divergence_but_still_scores(corpus_
         (600, {"moves": "flip"}, "up to 500 symbols"),
         (5, {"classes": 7}, "at most 6"),
         (5, {"moves": "flip", "window": 3}, "must be 2"),
+        (5, {"penalty": 1}, "not used by swap moves"),
+        (5, {"moves": "flip", "smoothing": 0.1}, "not used by flip moves"),
         (5, {"windw": 3}, "is not a setting"),
         (5, {"classes": 2, "partition": {"s0": "a"}}, "cannot be given"),
     ],
@@ -223,3 +229,107 @@ def test_a_file_in_an_input_folder_is_never_replaced(cli, tmp_path):
     assert (result.exit_code, text.read_text()) == (2, "1 2 3\n3 2 1\n" * 200)
     for _ in range(2):
         assert cli("grammar", "corpus", "-o", "corpus/pairs.csv", "--overwrite").exit_code == 0
+
+
+def test_held_out_bits_are_per_symbol_so_that_they_choose_the_classes(planted):
+    finest = grammar(planted)
+    bits = {classes: finest.at(classes).summary[0]["held_out_bits"] for classes in range(1, 14)}
+    assert bits[1] == pytest.approx(entropy(planted.counts()), abs=0.03)
+    assert min(bits, key=bits.get) == 4
+    assert finest.at(1).score(planted)[0]["bits_per_symbol"] == pytest.approx(bits[1], abs=0.2)
+
+
+def test_symbols_that_the_grammar_lacks_are_left_out_and_their_share_given(planted):
+    text = [["s0", "s4", "s8"], ["s0", "s4", "new", "s4", "s8"], ["new"]]
+    fitted = grammar(planted, score=text)
+    known, partly, unknown = fitted.rows
+    assert [row["unknown"] for row in fitted.rows] == [0, 0.2, 1]
+    energy = fitted.pairs[1, 2].energy
+    assert partly["mean_energy"] == pytest.approx(energy[[12, 0, 4, 8], [0, 4, 8, 12]].mean())
+    assert partly["energy"] is None and unknown["bits_per_symbol"] is None
+    [summary] = fitted.summary
+    assert summary["scored_unknown"] == pytest.approx(2 / 9)
+    assert summary["scored_bits"] == pytest.approx(known["bits_per_symbol"])
+
+
+@pytest.mark.parametrize("vocabulary", [20, 350, 1000])
+def test_a_saved_partition_brings_its_vocabulary(tmp_path, vocabulary):
+    words = [
+        [f"w{n}" for n in row] for row in np.random.default_rng(0).integers(400, size=(500, 8))
+    ]
+    path = tmp_path / "classes.tsv"
+    saved = grammar(words, symbols="words", vocabulary=vocabulary, classes=5, save_partition=path)
+    assert grammar(words, symbols="words", partition=path).rows == saved.rows
+    with pytest.raises(SettingError, match="overwrite=True"):
+        grammar(words, save_partition=path)
+    rarest = saved.corpus.alphabet[-3]
+    listed = grammar(words, symbols="words", partition={rarest: "mine"})
+    assert listed.classes["mine"] == [rarest] and len(listed.names) in (302, 303)
+
+
+def test_a_vocabulary_lumps_tags_too():
+    assert grammar(vocabulary=3).corpus.alphabet == ("NN", "IN", "DT", "<other>", ".")
+
+
+def test_couplings_cluster_by_how_symbols_combine_and_not_by_frequency(corpus_of):
+    random, chances = np.random.default_rng(0), [0.48, 0.48, 0.02, 0.02]
+    corpus = corpus_of(random.choice(4, (300, 8), p=chances) + [0, 4] * 4, 8)
+    assert (
+        grammar(corpus, classes=2, cluster_on="couplings").labels[:8].tolist() == [0] * 4 + [1] * 4
+    )
+    for on, by_frequency in (("energies", True), ("couplings", False)):
+        fitted = grammar(classes=2, cluster_on=on)
+        halves = [fitted.corpus.counts()[fitted.labels == half] for half in (0, 1)]
+        assert (mannwhitneyu(*halves).pvalue < 0.01) == by_frequency
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--window 3",
+        "--moves flip --spins",
+        "--tree",
+        "--generate 2",
+        "--score a.tok",
+        "--distances",
+    ],
+)
+def test_columns_are_known_before_the_work(cli, tmp_path, options):
+    for name in "ab":
+        (tmp_path / f"{name}.tok").write_text("1 2 3\n3 1\n2 2 1\n")
+    listed = any(name in options for name in ("spins", "tree", "generate"))
+    for summary in [[]] if listed else [[], ["--summary"]]:
+        command = "grammar", "a.tok", "b.tok", *options.split(), *summary
+        header = ", ".join(rows_of(cli(*command))[0])
+        assert cli(*command, "--columns", "no").stderr.endswith(f"there are {header}\n")
+    assert not listed or "would leave out" in cli(*command, "--summary").stderr
+
+
+def test_every_corpus_is_checked_before_any_is_fitted(planted, corpus_of, monkeypatch):
+    monkeypatch.setattr(Grammar, "fit", None)
+    with pytest.raises(SettingError, match="at most 3, the symbols of small"):
+        grammars(planted, corpus_of([[0, 1]], 2, "small"), classes=5)
+    with pytest.raises(InputError, match="no file or folder"):
+        grammars(planted, score="missing.tok")
+
+
+def test_few_classes_of_too_many_symbols_for_a_spin_glass_are_still_shown(corpus_of):
+    corpus = corpus_of([range(600)], 600)
+    halves = [corpus.alphabet[:300], corpus.alphabet[300:]]
+    assert len(grammar(corpus, moves="flip", partition=halves).view().charts) == 1
+
+
+@pytest.mark.parametrize("classes", [2, 5, 13])
+def test_several_heat_maps_each_stand_beside_their_own_tree(planted, classes):
+    fitted = grammars(planted, planted, classes=classes)
+    [panels] = fitted.view().charts
+    tree, names = panels.charts[0].tree, fitted[0].names
+    assert is_valid_linkage(tree.linkage) and len(panels.charts) == 2
+    assert [name[:9] for name in panels.charts[0].row_names] == [names[n][:9] for n in tree.leaves]
+    halves = fcluster(tree.linkage, 2, "maxclust")[fitted[0].labels]
+    assert (renumbered(halves) == fitted[0].hierarchy.level(2)).all()
+
+
+def test_many_grammars_make_one_map_with_a_row_for_each(planted):
+    [chart] = grammars(*[planted] * 20).view().charts
+    assert np.shape(chart.values) == (20, 40)

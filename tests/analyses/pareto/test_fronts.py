@@ -72,6 +72,19 @@ def test_the_dendrogram_is_wards_on_rows_and_columns():
         assert (tree.level(classes) == renumbered(fcluster(theirs, classes, "maxclust"))).all()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_way_for_large_vocabularies_gives_the_same_tree_even_among_ties(monkeypatch, seed):
+    ranks = np.arange(1, 201)
+    counts = np.random.default_rng(seed).poisson(30 / np.outer(ranks, ranks) + 0.004)
+    probabilities = smoothed(counts.astype(float), 0.05)
+    usual = Dendrogram.of(probabilities)
+    monkeypatch.setattr("lexcli.analyses.grammar.partitions.LARGE_ALPHABET", 0)
+    tree = Dendrogram.of(probabilities)
+    assert tree.linkage == pytest.approx(usual.linkage)
+    plain = np.transpose([plain_point(probabilities, labels) for labels in tree.levels[::20]])
+    assert place_merged(probabilities, tree.levels[::20]).plane == pytest.approx(plain)
+
+
 @given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=25))
 def test_dominance_and_the_archive_match_the_definition(pairs):
     plain = [not any(e <= a and s >= b and (e, s) != (a, b) for e, s in pairs) for a, b in pairs]

@@ -8,10 +8,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lexcli.analyses.grammar.grammar import grammar
 from lexcli.analyses.grammar.hierarchy import text_of
 from lexcli.analyses.grammar.maxent.counts import Text, mutual_information
+from lexcli.analyses.pareto.analysis import Analysis
+from lexcli.analyses.pareto.columns import ROW_COLUMNS, SUMMARY_COLUMNS
 from lexcli.analyses.pareto.control_texts import Shuffler, markov_counts
 from lexcli.analyses.pareto.pareto import pareto
+from lexcli.analyses.pareto.verdict import brief_verdict
+from lexcli.core.errors import InputError
 from lexcli.measures.entropy import entropy
 
 QUICK = {"seed": 1, "shuffles": 0}
@@ -184,9 +189,76 @@ def test_any_grammar_on_the_front_can_be_saved_for_grammar(cli):
         ("--beta 1 --classes 3", "each picks a grammar"),
         ("--beta 1 --objectives information", "pick by --classes"),
         ("--method dendrogram --controls search", "--controls"),
+        ("--method dendrogram --effort 5", "the dendrogram needs none"),
         ("--effort 0", "--effort: must be"),
     ],
 )
 def test_command_refusals(cli, arguments, message):
     result = cli("pareto", *arguments.split())
     assert result.exit_code == 2 and message in result.stderr
+
+
+def test_every_row_has_the_information_of_its_classes(planted):
+    rows = pareto(planted, effort=0.05, partition=[["s0", "s4"]], **QUICK).rows
+    for row in [*rows[::7], rows[-1]]:
+        [fit] = grammar(planted, partition=row["partition"]).summary
+        assert row["information"] == pytest.approx(fit["information"], abs=1e-9)
+
+
+def test_classes_that_the_search_missed_come_from_the_dendrogram(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexcli.analyses.pareto.search.walkers.MOST_GRAMMARS", 20)
+    command = "pareto", "--seed", 1, "--effort", 0.05, "--shuffles", 0, "--method", "search"
+    found = {int(row["classes"]) for row in csv.DictReader(io.StringIO(cli(*command).stdout))}
+    missed = min({*range(1, 35)} - found)
+    result = cli(*command, "--classes", missed, "-o", "f.csv", "--save-partition", "p.tsv")
+    assert result.exit_code == 0 and "the dendrogram's is picked" in result.stderr
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "f.csv").read_text())))
+    assert {int(row["classes"]) for row in rows if row["method"] == "search"} == found
+    [picked] = [row for row in rows if row["picked"] == "true"]
+    assert (picked["method"], int(picked["classes"])) == ("dendrogram", missed)
+    assert len(grammar(partition=tmp_path / "p.tsv").names) == missed
+
+
+def test_what_can_be_known_early_is_refused_before_any_search(cli, planted, corpus_of, monkeypatch):
+    quick = "pareto", "--method", "dendrogram", "--shuffles", 0
+    headers = [cli(*quick, *more).stdout.split("\n")[0].split(",") for more in ([], ["--summary"])]
+    assert headers == [ROW_COLUMNS, SUMMARY_COLUMNS]
+    monkeypatch.setattr(Analysis, "run", None)
+    assert "no column 'no'" in cli("pareto", "--columns", "no").stderr
+    with pytest.raises(InputError, match="at most 3, the symbols of small"):
+        pareto(planted, corpus_of([[0, 1]], 2, "small"), classes=5)
+    with pytest.raises(InputError, match="up to 500 symbols"):
+        pareto(planted, corpus_of([range(600)], 600), moves="flip")
+
+
+def test_controls_are_clustered_as_the_corpus_is(planted):
+    [summary] = pareto(planted, method="dendrogram", cluster_on="couplings", shuffles=1).summary
+    assert summary["bend_tested"] == pytest.approx(summary["bend_dendrogram"])
+
+
+@pytest.mark.parametrize(
+    ("bend", "brief"),
+    [
+        (0.5, "above controls"),
+        (1.5, "as in shuffles"),
+        (2.5, "between controls"),
+        (5, "below controls"),
+    ],
+)
+def test_the_verdict_says_on_which_side_of_each_control_the_front_lies(planted, bend, brief):
+    [analysis] = pareto(planted, method="dendrogram", shuffles=19, seed=1).analyses
+    bends = {"bend": bend, "shuffled": np.linspace(1, 2, 19), "markov": np.linspace(3, 4, 19)}
+    controls = replace(
+        analysis.controls, straightness=replace(analysis.controls.straightness, **bends)
+    )
+    assert brief_verdict(replace(analysis, controls=controls))["straightness"] == brief
+
+
+def test_the_papers_figure_has_its_guideline_control_and_counts_that_point_at_grammars():
+    result = pareto(method="dendrogram", seed=1, shuffles=1)
+    layers = result.view().charts[0].layers
+    assert {"straight guideline", "shuffled text (dendrogram)"} <= {each.label for each in layers}
+    names = dict(zip(layers[-1].texts, layers[-1].x, strict=True))
+    assert {"first-order jump", "34 classes", "1 class"} <= names.keys()
+    for row in result.rows:
+        assert names.get(str(row["classes"]), row["energy"]) == row["energy"]

@@ -102,6 +102,22 @@ def load(blocks: Blocks, labels: Labels) -> tuple[float, float]:
 
 
 @step(fastmath=FAST, forceinline=True)
+def _cell_changes(
+    sums: Floats,
+    links: Floats,
+    reciprocals: Floats,
+    label: int,
+    column: int,
+    before: float,
+    after: float,
+) -> tuple[float, float]:
+    mass, cost = sums[MASS, label, column], sums[ENERGY, label, column]
+    new_mass, new_cost = mass + links[MASS, column], cost + links[ENERGY, column]
+    energy = (new_mass * new_cost * after - mass * cost * before) * reciprocals[column]
+    return energy, times_log(mass) - times_log(new_mass)
+
+
+@step(fastmath=FAST, forceinline=True)
 def joining(
     sums: Floats,
     links: Floats,
@@ -118,13 +134,18 @@ def joining(
     """
     before, after = reciprocals[2 * label], 1 / size
     energy = entropy = 0.0
-    for column in range(2 * used):
-        mass, cost = sums[MASS, label, column], sums[ENERGY, label, column]
-        new_mass, new_cost = mass + links[MASS, column], cost + links[ENERGY, column]
-        outside = column >> 1 != label
-        change = (new_mass * new_cost * after - mass * cost * before) * reciprocals[column]
-        energy += change if outside else 0.0
-        entropy += times_log(mass) - times_log(new_mass) if outside else 0.0
+    if size == 1:  # An empty class has no terms to take out, which halves the logarithms.
+        for column in range(2 * used):
+            energy += links[MASS, column] * links[ENERGY, column] * reciprocals[column]
+            entropy -= times_log(links[MASS, column])
+    else:
+        for column in range(2 * used):
+            changes = _cell_changes(sums, links, reciprocals, label, column, before, after)
+            energy, entropy = energy + changes[0], entropy + changes[1]
+        # The class's own two columns are one cell. Skipping them above would slow the loop.
+        for column in range(2 * label, 2 * label + 2):
+            changes = _cell_changes(sums, links, reciprocals, label, column, before, after)
+            energy, entropy = energy - changes[0], entropy - changes[1]
     mass, cost = sums[MASS, label, 2 * label], sums[ENERGY, label, 2 * label]
     new_mass = mass + links[MASS, 2 * label] + links[MASS, 2 * label + 1] + own_mass
     new_cost = cost + links[ENERGY, 2 * label] + links[ENERGY, 2 * label + 1] + own_energy

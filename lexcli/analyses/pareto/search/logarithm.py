@@ -21,6 +21,8 @@ def times_log(value: float) -> float:
     # ln(mantissa) = 2 artanh(ratio), by its series.
     ratio = (mantissa - 1) / (mantissa + 1)
     square = ratio * ratio
-    series = 1 / 9 + square * (1 / 11 + square * (1 / 13 + square * (1 / 15)))
-    series = 1 + square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square * series)))
-    return float(value * (np.int32(exponent) + _BITS * ratio * series))
+    # Estrin's order of evaluation makes shorter chains of dependence than Horner's.
+    fourth = square * square
+    head = 1 + square * (1 / 3) + fourth * (1 / 5 + square * (1 / 7))
+    tail = 1 / 9 + square * (1 / 11) + fourth * (1 / 13 + square * (1 / 15))
+    return float(value * (np.int32(exponent) + _BITS * ratio * (head + fourth * fourth * tail)))
