@@ -173,7 +173,7 @@ def _rows(charts: Sequence[Chart], page: float | None) -> list[list[Block]]:
         across = 2 if len(charts) == 4 else max(min(len(charts), 3), math.isqrt(len(charts)))
         starts = range(0, len(charts), across)
         page = max(sum(wanted[start : start + across]) for start in starts)
-        page = min(page, max(*wanted, 380 * across), 72 * LARGEST_SIDE)
+        page = min(page, max(*wanted, 480 * across), 72 * LARGEST_SIDE)
     rows: list[list[int]] = [[]]
     for number in range(len(charts)):
         if rows[-1] and squeeze * sum(wanted[n] for n in [*rows[-1], number]) > page + 1e-6:
@@ -196,7 +196,7 @@ def _fit_heights(rows: list[list[Block]], heading: float, page: float | None) ->
         top = max((block.head + block.above for block in plain_ones), default=0)
         for block in plain_ones:
             block.head = top - block.above
-            block.body = tallest if block.body > 0.7 * tallest else block.body
+            block.body = tallest if block.body > 0.5 * tallest else block.body
 
     def heights(stretch: float) -> list[float]:
         return [

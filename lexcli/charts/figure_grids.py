@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import LineCollection, PatchCollection
+from matplotlib.collections import PatchCollection
 from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
@@ -18,7 +18,7 @@ from lexcli.core.arrays import Floats
 
 MOST_CELL_TEXTS = 1200
 _OUTLINE: dict[str, Any] = {"facecolor": "none", "edgecolor": "black", "linewidth": 1}
-_STROKE: dict[str, Any] = {"color": "#b2182b", "linewidth": 0.9}
+_CROSS: dict[str, Any] = {"color": "#b2182b", "mec": "white", "mew": 0.5, "marker": "X", "ls": ""}
 _GAP = 0.14
 """Between messages, as a share of a cell."""
 
@@ -36,7 +36,7 @@ def grid_keys(panel: Panel) -> dict[str, Any]:
         if _cells(panel.marked):
             keys[panel.marked_label] = Patch(**_OUTLINE)
         if _cells(panel.crossed):
-            keys[panel.crossed_label] = Line2D([], [], **_STROKE)
+            keys[panel.crossed_label] = Line2D([], [], **_CROSS)
     return keys
 
 
@@ -89,8 +89,10 @@ def draw_messages(axes: Any, grid: MessageGrid, size: Floats) -> None:
     side = 1 - _GAP
     boxes = [Rectangle((x[c, 0], y[row, 0]), side, side) for row, c in _cells(grid.marked)]
     axes.add_collection(PatchCollection(boxes, **_OUTLINE))
-    strokes = [[(x[c, 0], y[row, 1]), (x[c, -1], y[row, 0])] for row, c in _cells(grid.crossed)]
-    axes.add_collection(LineCollection(strokes, **_STROKE))
+    corners = [(x[column, -1], y[row, 0] + 0.2) for row, column in _cells(grid.crossed)]
+    axes.plot(
+        *np.reshape(corners, (-1, 2)).T, ms=min(6, 0.6 * size[1] / rows), clip_on=False, **_CROSS
+    )
     _unframe(axes)
 
 

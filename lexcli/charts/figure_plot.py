@@ -32,7 +32,7 @@ _MOST_MARKED_MEANS = 16
 _MOST_LABELS = 200
 _DODGE = 7
 _DIRECTIONS = [(1, -1), (-1, 1), (1, 1), (-1, -1), (1, 0), (-1, 0), (0, -1), (0, 1)]
-_BESIDE, _LED = (3, 9), (14, 26, 42, 64)
+_BESIDE, _LED = (3, 9), (8, 16, 28, 44, 64)
 """Distances of a label from its point: of a number, which stays near, and of words."""
 
 

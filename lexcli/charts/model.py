@@ -175,7 +175,7 @@ class MessageGrid:
     """Whether each cell is singled out, for the reason in `marked_label`."""
     marked_label: str = ""
     crossed: ArrayLike | None = None
-    """Whether each cell is struck out, for the reason in `crossed_label`."""
+    """Whether each cell has a cross, for the reason in `crossed_label`."""
     crossed_label: str = ""
 
 

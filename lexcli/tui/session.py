@@ -16,7 +16,6 @@ SCREENS = {
     "memory": "Memory",
 }
 """The title of each. The class is in its folder's screen.py, as FilexScreen is."""
-SCREENS = {name: SCREENS[name] for name in SCREENS if (Path(__file__).parent / name).is_dir()}
 SCRATCH_PREFIX = "lexcli-runs-"
 """Of the temporary folder for runs that are not saved yet."""
 KEYS = {name: "w" if name == "lewis" else name[0] for name in SCREENS}
