@@ -9,7 +9,7 @@ import numpy as np
 
 from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress, unwatched
-from lexcli.core.settings import spell
+from lexcli.runs.labels import name_group
 from lexcli.studies.predict.calibration import Calibration
 from lexcli.studies.predict.roles import Roles
 from lexcli.studies.predict.settings import ROLES
@@ -37,7 +37,7 @@ class Group:
 
     @property
     def name(self) -> str:
-        return ", ".join(f"{name} {spell(value)}" for name, value in self.apart.items())
+        return name_group(self.apart)
 
     @cached_property
     def errors(self) -> Errors:
@@ -61,7 +61,7 @@ class Group:
         least = max(column.least, 1 if self._is_count(place) else 0)
         return max(seen.min() / widened, least), min(seen.max() * widened, column.most)
 
-    def rounded(self, place: int, values: Floats, digits: int) -> Floats:
+    def rounded(self, place: int, values: Floats, digits: int = 3) -> Floats:
         """Values to propose: short to write, and whole where they must be."""
         short = np.array([float(f"{value:.{digits}g}") for value in values])
         return short.round() if self._is_count(place) else short
@@ -69,8 +69,8 @@ class Group:
     def spread(self, place: int, count: int, widened: float = 1) -> Floats:
         """Up to `count` short values from end to end of a role's span."""
         ends = self.span(place, widened)
-        values = self.rounded(place, np.geomspace(*ends, count)[1:-1], 2).clip(*ends)
-        return np.unique([*values, *(self.rounded(place, np.array(ends), 15))])
+        values = self.rounded(place, np.geomspace(*ends, count)[1:-1]).clip(*ends)
+        return np.unique([*values, *self.rounded(place, np.array(ends), digits=17)])
 
     def _is_count(self, place: int) -> bool:
         is_whole = (self.calibration.settings[:, place] % 1 == 0).all()

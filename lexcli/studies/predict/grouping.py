@@ -18,7 +18,7 @@ from lexcli.studies.results import POOL, Results, is_bookkeeping, known_measures
 from lexcli.tables.sheet import column_key
 
 MOST_RUNS = 10**5
-MOST_GROUPS = 200
+MOST_GROUPS = 100
 MOST_BITS = 100
 _FILE = "file"
 _ROUNDING = 0.05  # Bits by which an entropy that was saved with one decimal can pass its bound.

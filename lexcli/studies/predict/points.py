@@ -40,16 +40,16 @@ def ask(
     points = np.full((len(table or [{}]), len(ROLES)), np.nan)
     givers: dict[int, str] = {}
     swept = {}
-    for name in [*(name for name in columns if name in roles.places), *settings]:
+    for place, column in roles.played.items():
+        if column.name in columns:
+            givers[place] = f"a column of {mention('at')}"
+            points[:, place] = np.array(columns[column.name], float)
+    for name, values in settings.items():
         place = roles.place(name, name)
         if place in givers:
             raise SettingError(name, f"is also given as {givers[place]}; give it in one place")
-        if name in columns:
-            givers[place] = f"the column {name} of {mention('at')}"
-            points[:, place] = np.array(columns[name], float)
-        else:
-            givers[place] = mention(name)
-            swept[place] = parse_values(replace(roles.played[place], name=name), settings[name])
+        givers[place] = mention(name)
+        swept[place] = parse_values(replace(roles.played[place], name=name), values)
 
     fits = [_fits(group, columns, len(points)) for group in groups]
     if len(strays := np.flatnonzero(~np.any(fits, axis=0))):
@@ -83,8 +83,9 @@ def read_table(
             declared[name] = Parameter(name=name, default=None, help="")
         else:
             declared[name] = Number(name=name, default=None, help="", least=-1e300, most=1e300)
-    declared |= {name: roles.played[place] for name, place in roles.places.items()}
-    return read_points(source, declared, [*columns, *known_measures(), "seed"], reading)
+    declared |= {column.name: column for column in roles.played.values()}
+    others = {*columns, *known_measures(), "seed"} - declared.keys()
+    return read_points(source, declared, others, reading)
 
 
 def _fits(group: Group, columns: Mapping[str, list[object]], count: int) -> Booleans:

@@ -25,6 +25,11 @@ class Search(NamedTuple):
     most: float
     """Of the mean entropies that were met."""
 
+    @property
+    def rows(self) -> Floats:
+        """The solutions, or one of NaN to stand for none."""
+        return self.solutions if len(self.solutions) else np.full((1, 3), np.nan)
+
 
 def search(group: Group, point: Floats, place: int, target: float) -> Search:
     """Each crossing among the values of the runs or, if there is none, the nearest beyond them.
@@ -41,13 +46,13 @@ def search(group: Group, point: Floats, place: int, target: float) -> Search:
         (value, max(ends[ends <= value], default=np.nan), min(ends[ends >= value], default=np.nan))
         for value in crossings[beyond == beyond.min(initial=np.inf)]
     ]
-    solutions = group.rounded(place, np.ravel(found), 3).reshape(-1, 3)
+    solutions = group.rounded(place, np.ravel(found)).reshape(-1, 3)
     return Search(point, solutions, mean.min(), mean.max())
 
 
 def solution_rows(group: Group, found: Search, place: int) -> Table:
     """A row for each solution, or one that says that there is none."""
-    values, low, high = found.solutions.T if len(found.solutions) else np.full((3, 1), np.nan)
+    values, low, high = found.rows.T
     name = group.roles.played[place].name
     more = {f"{name}_low": as_cells(low), f"{name}_high": as_cells(high)}
     rows = group.predictions(along(found.point, place, values))

@@ -81,7 +81,7 @@ def _verdict(group: Group) -> str:
 
 
 def _mapping(group: Group) -> Iterator[str]:
-    if group.verdict != "better":
+    if group.calibration.filex_weight < 0.5:
         return
     a, p, b, q, c, r, floor, gain = group.calibration.belief.coefficients().values()
     names = {place: column.name for place, column in group.roles.played.items()}

@@ -139,6 +139,8 @@ def test_advice_on_settings_with_no_role_works(planted):
         lexcli.predict(sweep)
     (row,) = lexcli.predict(sweep, role="buffer_size=temperature", temperature=0.5).rows
     assert (row["entropy"], row["buffer_size"]) == pytest.approx((3 + np.log(0.5), 256), abs=0.1)
+    again = lexcli.predict(sweep, role="buffer_size=temperature", at=sweep)
+    assert again.rows.columns["temperature"] == sweep.temperature.tolist()
     assert lexcli.predict(sweep, by="none").summary[0]["n"] == 8
 
     own = planted.runs(12) | {"cell": ["gru", "lstm"] * 6, "loss": list(range(12))}
@@ -186,6 +188,7 @@ def test_an_entropy_of_messages_can_do_without_the_size():
         ("nav.csv --at - --size 8", "size\n4", "give it in one place"),
         ("nav.csv --at -", "size,gamma\n4,0.9\n4,0.5", "row 2 has gamma 0.5"),
         ("nav.csv --at -", "size,lr\n4,0.9", "has a column lr"),
+        ("nav.csv --at -", "size,learning_rates\n4,0.9", "has a column learning_rates"),
         ("nav.csv -o nav.csv --overwrite", "", "is an input"),
         ("-", "a,entropy\n1,2", "no column has a role"),
         ("-", "size,entropy\n8,2\n9,2\n9,", "needs 3 runs"),
@@ -203,7 +206,7 @@ def test_bad_input_is_refused(cli, files, arguments, table, message):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("games.csv", "game signal: FiLex is no clear help"),
+        ("games.csv", "game = signal: FiLex is no clear help"),
         ("games.csv --size 8,64 --buffer-size 8:4096:30", "leaves out 80 more rows"),
         ("nav.csv --target 4 --solve buffer_size", "A mean of 4 bits needs buffer_size"),
         ("games.csv --target 4 --solve steps --size 8,64", "steps_low"),
