@@ -57,6 +57,7 @@ def predict(
     median in the runs, and with none you get the calibrated curves. --summary says whether FiLex
     does better than a linear model.
     """
+    from lexcli.charts.view import View
     from lexcli.runs.record import provenance
     from lexcli.studies.predict import predict as api
 
@@ -67,4 +68,9 @@ def predict(
     chosen |= {"role": role, "y": y, "by": by, **reading.columns()}
     with output.progress("predict") as progress:
         found = api.predict(*runs, progress=progress, **chosen)
-    output.emit(found.rows, lambda: replace(found.view(), extras={"made_by": provenance()}))
+
+    def view() -> View:
+        shown = found.view() if output.draws else View(summary=found.summary)
+        return replace(shown, extras={"made_by": provenance()})
+
+    output.emit(found.rows, view)

@@ -25,7 +25,7 @@ _AMPLITUDES = (0.05, 0.15, 0.4, 1.0)  # Of the Gaussian process, in bits.
 _UNSEEN_SLOPE = 0.45  # The s.d. of the slope on a setting that never varies, in bits per e-fold.
 _MAPPING = slice(1, 1 + len(PRIOR))  # Among the features.
 _MOST_PASSES, _MOST_RUNS_IN_A_PASS = 15, 500
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 500
 
 Normal = tuple[float, float]
 """A mean and an s.d."""
@@ -110,9 +110,15 @@ class Calibration:
         carried = features @ self.posterior.moments[1] @ features.T
         return carried + self._process_variance * self.process.left_out(settings)
 
-    def left_out(self, *, with_filex: bool = True) -> Floats:
+    @cached_property
+    def left_out(self) -> Floats:
         """Each run's entropy as the other runs predict it."""
-        posterior = Posterior(self.posterior.fits[0 if with_filex else len(_AMPLITUDES) :])
+        return self._left_out(self.posterior)
+
+    def left_out_without_filex(self) -> Floats:
+        return self._left_out(Posterior(self.posterior.fits[len(_AMPLITUDES) :]))
+
+    def _left_out(self, posterior: Posterior) -> Floats:
         found = [
             posterior.left_out(self._run_features[rows], self.entropies[rows])
             for rows in _stretches(len(self.entropies))

@@ -118,6 +118,6 @@ def _left_out_plot(groups: Sequence[Group]) -> Plot:
     layers: list[Layer] = [Line(ends, ends, style=GUIDE)]
     for style, group in enumerate(groups):
         calibration = group.calibration
-        layers.append(Points(calibration.left_out(), calibration.entropies, group.name, style))
+        layers.append(Points(calibration.left_out, calibration.entropies, group.name, style))
     x, y = Axis("predicted from the other runs (bits)"), Axis(label(groups[0].measure))
     return Plot("Each run, left out", x, y, layers)

@@ -80,7 +80,9 @@ class Group:
         """A row for each of these settings. For lexcli's models it has all the other settings."""
         system = self.roles.system
         columns = {name: [value] * len(settings) for name, value in self.shared.items()}
-        columns |= {c.name: as_cells(settings[:, place]) for place, c in self.roles.played.items()}
+        columns |= {
+            c.name: as_written(settings[:, place]) for place, c in self.roles.played.items()
+        }
         columns |= pooled or {}
         names = [*self.apart, *self.roles.columns]
         if system is not None:
@@ -115,6 +117,6 @@ class Group:
         }
 
 
-def as_cells(values: Floats) -> list[float | None]:
-    """As they would be written: whole numbers without a point, and None for NaN."""
+def as_written(values: Floats) -> list[float | None]:
+    """Whole numbers without a point, and None for NaN."""
     return [None if v != v else int(v) if v.is_integer() else v for v in values.tolist()]

@@ -19,7 +19,7 @@ from lexcli.tables.sheet import column_key
 
 MOST_RUNS = 10**5
 MOST_GROUPS = 100
-MOST_BITS = 100
+MOST_BITS = 24
 _FILE = "file"
 _ROUNDING = 0.05  # Bits by which an entropy that was saved with one decimal can pass its bound.
 
@@ -111,7 +111,7 @@ def _check_values(results: Results, roles: Roles, measure: str, measured: Boolea
 
     entropies = results.numbers(measure)
     is_valid = (entropies > -_ROUNDING) & (entropies <= MOST_BITS)
-    require(is_valid, entropies, measure, f"an entropy is from 0 to {MOST_BITS} bits")
+    require(is_valid, entropies, measure, f"it must be from 0 to {MOST_BITS} bits")
     for place, column in roles.played.items():
         cells, without = results.numbers(column.name), mention("role", f"{ROLES[place]}={NONE}")
         is_valid = ((cells >= 1e-30) & (cells <= 1e30)) | ((cells == 0) & column.whole)

@@ -6,21 +6,21 @@ A point has a value for each of the four roles, and NaN where none was given.
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.settings import Number, Parameter, spell
+from lexcli.core.settings import Number, Parameter, Value, spell
 from lexcli.core.wording import mention
 from lexcli.runs.grids import parse_values
-from lexcli.runs.request import read_points
+from lexcli.runs.request import points_in
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.settings import ROLES
 from lexcli.studies.results import known_measures
-from lexcli.tables.reading import TableSource
-from lexcli.tables.settings import TableSettings
+from lexcli.tables.objects import as_cells
+from lexcli.tables.sheet import Sheet
 from lexcli.tables.table import Row, Table
 
 
@@ -30,6 +30,13 @@ class Asked(NamedTuple):
     points: Floats
     rows: Integers
     """The row of the table that each point came from."""
+
+
+class _Name(Parameter):
+    """Text, which a table in Python or JSON may hold as another type, such as True."""
+
+    def _convert(self, given: Any) -> Value:
+        return given if isinstance(given, str) else str(as_cells([given])[0])
 
 
 def ask(
@@ -71,21 +78,19 @@ def crossed(asked: Asked, place: int, values: Floats) -> Asked:
     return Asked(points, asked.rows.repeat(counts))
 
 
-def read_table(
-    source: TableSource, groups: Sequence[Group], columns: Sequence[str], reading: TableSettings
-) -> Table:
+def settings_in(sheet: Sheet, groups: Sequence[Group], columns: Sequence[str]) -> Table:
     """The settings in the table of `at`. The runs' other `columns` are passed over."""
     roles = groups[0].roles
     declared: dict[str, Parameter] = {}
     for name in groups[0].shared:
         values = [group.shared[name] for group in groups]
         if any(isinstance(value, str) for value in values):
-            declared[name] = Parameter(name=name, default=None, help="")
+            declared[name] = _Name(name=name, default=None, help="")
         else:
             declared[name] = Number(name=name, default=None, help="", least=-1e300, most=1e300)
     declared |= {column.name: column for column in roles.played.values()}
     others = {*columns, *known_measures(), "seed"} - declared.keys()
-    return read_points(source, declared, others, reading)
+    return points_in(sheet, declared, others)
 
 
 def _fits(group: Group, columns: Mapping[str, list[object]], count: int) -> Booleans:

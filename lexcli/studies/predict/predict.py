@@ -18,12 +18,12 @@ from lexcli.studies.names import Names, listed
 from lexcli.studies.predict.calibration import along
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.grouping import calibrate_groups
-from lexcli.studies.predict.points import Asked, ask, read_table
+from lexcli.studies.predict.points import Asked, ask, settings_in
 from lexcli.studies.predict.settings import PointSettings, Question
 from lexcli.studies.predict.solving import Search, search, solution_rows
 from lexcli.studies.predict.suggesting import MOST_CANDIDATES, suggestions
 from lexcli.studies.results import read_results
-from lexcli.tables.reading import TableSource
+from lexcli.tables.reading import TableSource, read_sheet
 from lexcli.tables.settings import TableSettings
 from lexcli.tables.sheet import column_key
 from lexcli.tables.table import Table
@@ -95,7 +95,7 @@ def predict(
         groups = calibrate_groups(results, pairs, y, listed(by), part_of(progress, 0, 2))
         table = None
         if at is not None:
-            table = read_table(at, groups, results.columns, TableSettings.of(reading))
+            table = settings_in(read_sheet(at, TableSettings.of(reading)), groups, results.columns)
         most = MOST_SEARCHES if solve else MOST_CANDIDATES if suggest else MOST_PREDICTIONS
         blank = Prediction(Table({}), groups, question, ask(groups, settings, table, most))
         progress = part_of(progress, 1, 2)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexcli.core.arrays import Floats
 from lexcli.studies.predict.calibration import along
-from lexcli.studies.predict.group import Group, as_cells
+from lexcli.studies.predict.group import Group, as_written
 from lexcli.tables.table import Table
 
 SEARCHED = 30
@@ -54,7 +54,7 @@ def solution_rows(group: Group, found: Search, place: int) -> Table:
     """A row for each solution, or one that says that there is none."""
     values, low, high = found.rows.T
     name = group.roles.played[place].name
-    more = {f"{name}_low": as_cells(low), f"{name}_high": as_cells(high)}
+    more = {f"{name}_low": as_written(low), f"{name}_high": as_written(high)}
     rows = group.predictions(along(found.point, place, values))
     return Table(rows.columns | more | {"solved": (~np.isnan(values)).tolist()})
 

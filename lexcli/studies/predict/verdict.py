@@ -34,8 +34,8 @@ class Errors:
         constant = np.ones((len(entropies), 1))
         linear = _left_out(np.hstack([constant, np.log(calibration.settings)]), entropies)
         return cls(
-            error(calibration.left_out()),
-            error(calibration.left_out(with_filex=False)),
+            error(calibration.left_out),
+            error(calibration.left_out_without_filex()),
             None if linear is None else error(linear),
             error((entropies.sum() - entropies) / (len(entropies) - 1)),
         )

@@ -78,6 +78,12 @@ def test_rows_of_a_table_keep_their_order_and_choose_their_group(games):
     assert len(lexcli.predict(games, at=games).rows) == len(games)
 
 
+def test_a_table_in_python_can_tell_groups_apart_by_true_and_false(planted):
+    runs = planted.runs(12) | {"dropout": [True, False] * 6}
+    found = lexcli.predict(runs, by="dropout", at={"dropout": [False], "size": [8]})
+    assert found.rows.columns["dropout"] == ["false"]
+
+
 def test_with_no_settings_it_gives_the_curves(cli, files):
     rows = rows_of(cli("predict", "own.csv", "--role", "learning_rate=lr", "--y", "H"))
     assert ",".join(rows[0]) == "along,lr,buffer_size,size,steps,h,h_low,h_high,outside"
