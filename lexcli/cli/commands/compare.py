@@ -8,6 +8,7 @@ import typer
 
 from lexcli.cli.command import command
 from lexcli.cli.commands.report import Labels, column_option
+from lexcli.cli.commands.train import EnvArg
 from lexcli.cli.options import Given, Panel, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeepFailed, KeptRuns, Running
@@ -62,6 +63,7 @@ def compare(
     ] = None,
     keep_failed: KeepFailed = False,
     label: Labels = None,
+    env_arg: EnvArg = None,
 ) -> None:
     """Set FiLex's predictions against trained agents, by Kendall's τ.
 
@@ -74,7 +76,7 @@ def compare(
     from lexcli.studies.compare import compare as api
     from lexcli.studies.compare.comparison import COLUMNS
 
-    given = {**given, **lewis}
+    settings: dict[str, Any] = {**given, **lewis, "env_arg": env_arg or None}
     chosen: dict[str, Any] = {"full": full, "y": y, "keep_failed": keep_failed}
     chosen |= {"only": api.listed(only), "runs": running.runs, "seed": running.seed}
     if running.dry_run:
@@ -83,7 +85,7 @@ def compare(
 
         refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
         refuse_unused("is for files of results", x=x, by=by, label=label, **reading.columns())
-        planned = plan_study(study or "paper", given, **chosen)
+        planned = plan_study(study or "paper", settings, **chosen)
         list_runs(planned.rows(), len(planned), output)
         return
 
@@ -105,7 +107,7 @@ def compare(
             output.chosen([*COLUMNS, "seed"])
     chosen |= {"study": study, "x": x, "by": by, "label": label, "jobs": running.jobs}
     chosen |= {"cluster": running.cluster, "runs_dir": kept.folder, "overwrite": output.overwrite}
-    chosen |= {**given, **reading.columns()}
+    chosen |= {**settings, **reading.columns()}
     with output.progress("compare") as progress:
         comparison = api.compare(*files or (), progress=progress, **chosen)
     output.emit(

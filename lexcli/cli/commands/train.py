@@ -11,6 +11,15 @@ from lexcli.cli.running import AgentFiles, At, KeepFailed, Running
 from lexcli.models.train.settings import TRAIN_PRESETS, TrainSettings
 from lexcli.tables.settings import TableSettings
 
+EnvArg = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="A keyword for your own game, swept like any setting, as in skew=0,1,2.",
+        metavar="NAME=VALUES",
+        rich_help_panel="Settings",
+    ),
+]
+
 
 @command(
     "lexcli train",
@@ -34,14 +43,7 @@ def train(
     trace: Annotated[
         bool, typer.Option("--trace", help="Give the measures over training.")
     ] = False,
-    env_arg: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="A keyword for your own game, swept like any setting, as in skew=0,1,2.",
-            metavar="NAME=VALUES",
-            rich_help_panel="Settings",
-        ),
-    ] = None,
+    env_arg: EnvArg = None,
     keep_failed: KeepFailed = False,
 ) -> None:
     """Train a sender and a receiver by PPO through a bottleneck, and measure their lexicon.

@@ -55,6 +55,8 @@ def name_keywords(given: dict[str, Any]) -> None:
             problem = f"takes a keyword of the game and its values, as in skew=0,1,2, not {name!r}"
             raise SettingError("env_arg", problem)
         before = given.get(KEYWORD + name)  # As for any setting, a repeat makes a list.
+        if before is not None and not (isinstance(before, str) and isinstance(values, str)):
+            raise SettingError("env_arg", f"has {name}, as does {KEYWORD}{name}; give it once")
         given[KEYWORD + name] = values if before is None else f"{before},{values}"
 
 

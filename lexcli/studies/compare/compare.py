@@ -1,5 +1,6 @@
 """The public `compare`: a published study, or any files of results."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ def compare(
     by: Names = None,
     keep_failed: bool = False,
     label: Names = None,
+    env_arg: Mapping[str, object] | Sequence[str] | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
@@ -50,6 +52,7 @@ def compare(
     With files, Tables or DataFrames, it finds the trends in them. Without, it runs `study`.
     The other keywords are the command's options, among them the settings of the study's model.
     """
+    settings["env_arg"] = env_arg
     reading = {"encoding": encoding, "delimiter": delimiter, "decimal": decimal}
     if files:
         from lexcli.studies.compare.result_reading import find_trends
