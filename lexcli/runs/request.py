@@ -63,17 +63,6 @@ class Request:
         return plan_sweep(system, self.settings, preset=found, at=points, runs=runs, seed=seed)
 
 
-def read_points(
-    source: "TableSource",
-    declared: Mapping[str, Parameter],
-    results: Collection[str],
-    reading: TableSettings,
-) -> Table:
-    from lexcli.tables.reading import read_sheet
-
-    return points_in(read_sheet(source, reading), declared, results)
-
-
 def points_in(sheet: "Sheet", declared: Mapping[str, Parameter], results: Collection[str]) -> Table:
     """The checked settings in the table of `at`, with None for an empty cell.
 
