@@ -46,8 +46,8 @@ def on_one_alphabet(
         if corpus.symbols != first.symbols:
             raise SettingError(
                 "symbols",
-                f"are {first.symbols} in {first.name} and {corpus.symbols} in {corpus.name}; "
-                "choose one kind that both have",
+                f"{first.name} is read as {first.symbols} and {corpus.name} as {corpus.symbols}; "
+                "choose a kind that both have",
             )
         if (corpus.rest, first.rest) != (None, None) and corpus.alphabet != first.alphabet:
             raise SettingError("corpus", "that is read already has its own vocabulary: give files")

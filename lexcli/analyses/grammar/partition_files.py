@@ -23,7 +23,6 @@ from lexcli.core.wording import mention
 from lexcli.corpus.series import Corpus
 from lexcli.corpus.settings import ReadingSettings
 from lexcli.corpus.sources import CorpusLike, input_files
-from lexcli.tables.settings import TableSettings
 
 NAMED_MEMBERS = 4
 _HEADER = ["symbol", "class"]
@@ -66,19 +65,29 @@ def check_files(
     return Outputs(input_files(texts, reading) + own, overwrite).claim("save_partition", saved)
 
 
-def read_partition(partition: Partition, settings: TableSettings | None = None) -> list[Assignment]:
+def read_partition(partition: Partition) -> list[Assignment]:
     if isinstance(partition, str | os.PathLike):
-        return list(_read_file(partition, settings))
+        try:
+            return list(_read_file(partition))
+        except InputError as error:
+            place, _, problem = str(error).partition(": ")
+            if not any(mention(name) in problem for name in ("encoding", "delimiter")):
+                raise
+            # That advice would not work here, where the options of reading are the corpus's.
+            raise InputError(
+                f"{place}: save the partition as UTF-8 text, with a symbol, a tab and its class "
+                "on each line"
+            ) from None
     if isinstance(partition, Mapping):
         return [Assignment(str(s), str(name), "partition") for s, name in partition.items()]
     groups = [[group] if isinstance(group, str) else list(map(str, group)) for group in partition]
     return [Assignment(s, _name(group), "partition") for group in groups for s in group]
 
 
-def _read_file(path: PathLike, settings: TableSettings | None) -> Iterator[Assignment]:
+def _read_file(path: PathLike) -> Iterator[Assignment]:
     from lexcli.tables.reading import read_sheet  # Only a file needs polars.
 
-    sheet = read_sheet(path, settings, header=False)
+    sheet = read_sheet(path, None, header=False)
     for row in range(min(len(sheet), _ROWS_ABOVE_HEADER)):
         if set(_HEADER) <= set(map(str.lower, sheet.row(row))):
             sheet = sheet.under_header(row)

@@ -178,7 +178,7 @@ def _with_tree(grammar: Grammar, positions: tuple[int, int]) -> Heatmap:
         return coupling_heatmap(grammar, None, positions)
     top = grammar.hierarchy.dendrogram.top(len(grammar.names))
     heatmap = coupling_heatmap(grammar, None, positions, np.array(top.leaves))
-    return replace(heatmap, tree=Tree(top.linkage, top.leaves))
+    return replace(heatmap, tree=Tree(top.linkage, top.leaves, _height_label(grammar)))
 
 
 def _side_by_side(grammars: Sequence[Grammar], maps: Sequence[Heatmap]) -> Panels:

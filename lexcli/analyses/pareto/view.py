@@ -88,7 +88,7 @@ def _backdrop(analysis: Analysis, annotated: bool) -> Iterator[Layer]:
             yield Rules(y=floor, label="shuffled text, every symbol a class", style=SHUFFLED)
         return
     x, y = analysis.bound.plane
-    yield Line(x, y, "Boltzmann bound", GUIDE)
+    yield Line(x, y, "Boltzmann bound of the corpus", GUIDE)
     if annotated:
         x, y = analysis.levels.points.plane[:, [0, -1]]
         yield Line(x, y, "straight guideline", DENDROGRAM, faint=True)

@@ -172,6 +172,12 @@ def test_bad_partition_files(tmp_path, saved, message):
         grammar(partition=tmp_path / "classes.tsv")
 
 
+def test_a_legacy_partition_file_is_not_met_with_the_corpus_option(cli, tmp_path):
+    (tmp_path / "classes.tsv").write_bytes("NN\tsubstantív\n".encode("latin-1"))
+    message = cli("grammar", "--partition", "classes.tsv").stderr
+    assert "line 1: save the partition as UTF-8" in message and "--encoding" not in message
+
+
 def test_a_class_named_as_an_unlisted_symbol_does_not_absorb_it(planted):
     assert grammar(planted, partition={"s0": "s2", "s1": "s2"}).classes["s2"] == ["s0", "s1"]
 
