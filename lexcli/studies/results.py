@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-import lexcli.models
 from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.progress import Progress, notes, unwatched
@@ -37,12 +36,7 @@ _MOST_FOOTNOTES = 20
 @cache
 def systems() -> list[System]:
     """One of each model."""
-    built = [
-        name
-        for name in MODELS
-        if (Path(lexcli.models.__file__).parent / name / "system.py").exists()
-    ]
-    return [find_model(name)() for name in built]
+    return [find_model(name)() for name in MODELS]
 
 
 @cache

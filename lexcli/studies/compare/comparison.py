@@ -8,7 +8,7 @@ from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.progress import notes
 from lexcli.runs.trend import Trend
-from lexcli.studies.compare.studies import COUNTERPARTS
+from lexcli.studies.compare.studies import COUNTERPARTS, LEWIS_COUNTERPARTS
 from lexcli.tables.table import Table
 
 COLUMNS = (
@@ -94,14 +94,17 @@ def pair_up(found: Sequence[Entry]) -> Comparison:
     def own_name(trend: Trend) -> str:
         return trend.setting.removeprefix("1/")
 
-    trends = [(entry.system, entry.trend) for entry in found]
-    predicting = {own_name(trend) for system, trend in trends if system == "filex"}
-    observed = list(dict.fromkeys(own_name(trend) for system, trend in trends if system != "filex"))
-    stands_for = {name: COUNTERPARTS.get(name, name) for name in observed}
-    if len(predicting) == len(observed) == 1:
-        (ours,), (theirs,) = predicting, observed
-        if theirs in COUNTERPARTS and COUNTERPARTS[theirs] != ours:
-            notes.warning("The paper pairs %s with %s, not %s.", theirs, COUNTERPARTS[theirs], ours)
+    predicting = {own_name(entry.trend) for entry in found if entry.system == "filex"}
+    published = {
+        own_name(entry.trend): (LEWIS_COUNTERPARTS if entry.system == "lewis" else COUNTERPARTS)
+        for entry in found
+        if entry.system != "filex"
+    }
+    stands_for = {name: pairs.get(name, name) for name, pairs in published.items()}
+    if len(predicting) == len(published) == 1:
+        (ours,), (theirs,) = predicting, published
+        if published[theirs].get(theirs, ours) != ours:
+            notes.warning("The study pairs %s with %s, not %s.", theirs, stands_for[theirs], ours)
         stands_for = {theirs: ours}
     entries = []
     for entry in found:

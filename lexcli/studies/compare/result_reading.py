@@ -7,6 +7,7 @@ import numpy as np
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import notes
 from lexcli.core.wording import mention
+from lexcli.models.filex.system import Filex
 from lexcli.runs.groups import first_rows, members
 from lexcli.runs.trend import Trend
 from lexcli.studies.compare.comparison import Entry
@@ -75,14 +76,8 @@ def _is_incidental(column: str) -> bool:
 
 def _measure(source: Results, y: str | None, alone: bool) -> str:
     measure = column_key(y or "entropy")
-    system = source.system
-    # Beside other files, FiLex's gives its entropy, which is all that it predicts.
-    if (
-        system
-        and measure not in source.columns
-        and (not y or (system.name == "filex" and not alone))
-    ):
-        measure = next(name for name, kind in system.measures.items() if kind is float)
+    if measure not in source.columns and not alone and isinstance(source.system, Filex):
+        measure = "entropy"  # It is all that FiLex predicts.
     if measure not in source.columns:
         problem = f"there is no column {measure!r}; name the measure, and the setting with"
         raise source.ask("y", f"{problem} {mention('x')}")

@@ -14,7 +14,7 @@ from lexcli.tables.sheet import column_key
 
 _MEASURE = re.compile(
     r"(^|[_./])(loss|reward|return|score|error|entropy|acc|accuracy|success|correct|topsim)s?"
-    r"($|[_./](?!coef|weight|scale|type))"
+    r"($|[_./](?!coef|weight|scale|type))|_(p_value|chance|low|high)$"
 )
 _TIME = re.compile(r"(.*[_./])?(epoch|step|iteration|episode|generation)")
 
@@ -74,7 +74,7 @@ def _conditions(results: Results, chosen: Sequence[str], y: Sequence[str]) -> li
         return [name for name in found if not results.follows(name, [*found, *chosen])]
 
     names = [n for n in names if not is_bookkeeping(n) and not _is_measure(n) and results.varies(n)]
-    found: list[str] = []
+    found = []
     for name in names:
         is_known = name in known_settings() or _TIME.fullmatch(name) or name == results.label_column
         if not (is_known or _is_designed(results, name)) or results.follows(name, names):
@@ -118,6 +118,6 @@ def _measures(results: Results, others: Sequence[str]) -> list[str]:
 
 def _explain(layout: Layout) -> None:
     """In another program's table, the roles are our reading of it."""
-    cells = f"for each {' and '.join(layout.grouping)}" if layout.grouping else "over all rows"
+    cells = f"by {', '.join(layout.grouping)}" if layout.grouping else "over all rows"
     options = f"{mention('y')}, {mention('x')} and {mention('by')}"
     notes.warning(f"Means of {', '.join(layout.y)} {cells}; {options} choose other columns.")

@@ -135,6 +135,16 @@ def test_older_rows_join_todays_under_the_defaults_of_newer_settings():
     assert (row["x"], row["n"]) == ("size", 4)
 
 
+def test_the_lewis_games_files_pair_as_its_study_does():
+    ours = [lexcli.sweep(seed=1, **{name: "2:50:4"}) for name in ("beta", "iterations")]
+    planned = lexcli.sweep("lewis", batch_size="8,16,32", dry_run=True)
+    rows = lexcli.compare(*ours, planned.columns | {"entropy": [1, 2, 3]}).rows
+    assert [row["x"] for row in rows if row["hyperparameter"] == "batch_size"] == [
+        "beta",
+        "batch_size",
+    ]
+
+
 def test_an_export_from_elsewhere_is_overlaid_on_filex(cli, clean):
     rates = np.arange(1, 13)
     scores = rates + np.random.default_rng(0).normal(size=12)
