@@ -54,7 +54,7 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
                     call(**arguments)
                 sys.stdout.flush()
             except SettingError as error:
-                _fail(f"{flag(error.name)}: {error.problem}", 2)
+                _fail(f"{_as_option(error.name, None)}: {error.problem}", 2)
             except InputError as error:
                 _fail(str(error), 2)
             except BrokenPipeError:
@@ -79,6 +79,9 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
 
 
 def _as_option(name: str, value: Value) -> str:
+    if name.startswith("env_") and name != "env_arg":  # A keyword of the user's game.
+        keyword = name.removeprefix("env_")
+        return _as_option("env_arg", keyword if value is None else f"{keyword}={spell(value)}")
     if value is None or value is True:
         return flag(name)
     return f"{flag(name)} {shlex.quote(spell(value))}"

@@ -66,9 +66,7 @@ def check_rows(path: Path, record: Record, layout: Layout, plan: Plan) -> None:
     if any(None in values for values in both.values()):
         raise refusal(path, reason)
     way_in = "To add to it, list a stored value along with the new"
-    if all(
-        name in system.settings().columns() and len(v) <= _MOST_LISTED for name, v in both.items()
-    ):
+    if max(map(len, both.values())) <= _MOST_LISTED:
         way_in += ": " + " ".join(mention(n, ",".join(map(spell, v))) for n, v in both.items())
     raise refusal(path, reason, way_in)
 
