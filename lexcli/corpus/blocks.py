@@ -41,6 +41,8 @@ def read_blocks(
 ) -> Generator[Block, None, None]:
     """A file in blocks that end anywhere. `advance` is told the number of characters read."""
     name, line = describe(path), 1
+    # Once it has freed this much in one piece, glibc keeps the memory of one block for the next.
+    bytes(64 * BLOCK_CHARACTERS)
     with open_text(path, encoding) as stream:
         while text := stream.read(BLOCK_CHARACTERS):
             advance(len(text))

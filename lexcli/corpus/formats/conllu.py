@@ -130,9 +130,8 @@ class _Words:
         for line in np.flatnonzero((kinds == _BROKEN) & ~blank & (data[starts] != ord("#"))):
             text = data[starts[line] : stops[line]].tobytes().decode()
             blank[line] = not text.strip()
-            if text.strip() and not text.lstrip('" ').startswith(
-                "#"
-            ):  # Spreadsheets quote comments.
+            # Spreadsheets quote comments.
+            if text.strip() and not text.lstrip('" ').startswith("#"):
                 raise block.error(int(line), self._explain(text))
 
         words = kinds == _WORD
