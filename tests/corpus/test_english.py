@@ -1,3 +1,4 @@
+import os
 import textwrap
 import threading
 from importlib.resources import files
@@ -173,3 +174,10 @@ def test_one_short_odd_file_does_not_stop_english(shared, tmp_path, caplog):
         with pytest.raises(InputError, match=r"a.txt does not look like.*--input-format text"):
             read_corpora([tmp_path], CorpusSettings())
     assert read_corpora([tmp_path], CorpusSettings(input_format="text"))[0].tokens > 2100
+
+
+@pytest.mark.skipif(os.name != "posix", reason="NLTK checks permissions only there")
+def test_a_folder_that_nltk_distrusts_is_named_with_the_remedy(downloader, tmp_path):
+    tmp_path.chmod(0o775)
+    with pytest.raises(InputError, match=r"will not read data.*chmod go-w"):
+        models.load_model(lambda: 1)

@@ -50,18 +50,32 @@ def _likeliest_alpha(xmin: float, mean_log: float) -> float:
 
 
 @step
-def _distance(values: Floats, at_least: Floats, cut: int, alpha: float, enough: float) -> float:
-    """Kolmogorov and Smirnov's distance over the tail, given up once it reaches `enough`."""
-    xmin, worst = values[cut], 0.0
-    whole = _zeta(alpha, xmin)
-    for index in range(cut, len(values)):
+def _distance(
+    values: Floats, at_least: Floats, cut: int, alpha: float, enough: float, suspect: int
+) -> tuple[float, int]:
+    """Kolmogorov and Smirnov's distance over the tail, given up at `enough`, and where it lies.
+
+    It lies in much the same place for neighbouring cuts, so that `suspect` is tried first. Both
+    curves only fall, so the ends of a stretch can show that nothing within it is farther.
+    """
+    xmin, tail, whole = values[cut], at_least[cut], _zeta(alpha, values[cut])
+    worst, index = 0.0, max(suspect, cut)
+    done, model_past_done, stride = cut - 1, 1.0, 0
+    while worst < enough and index < len(values):
         chance = (values[index] / xmin) ** -alpha / whole
-        from_here = chance * _zeta(alpha, values[index])
-        worst = max(worst, abs(at_least[index] / at_least[cut] - from_here))
-        worst = max(worst, abs(at_least[index + 1] / at_least[cut] - (from_here - chance)))
-        if worst >= enough:
-            break
-    return worst
+        model = chance * _zeta(alpha, values[index])
+        gap = max(
+            abs(at_least[index] / tail - model), abs(at_least[index + 1] / tail - model + chance)
+        )
+        if gap > worst:
+            worst, suspect = gap, index
+        within = max(at_least[done + 1] / tail - model, model_past_done - at_least[index] / tail)
+        if index == done + 1 or within <= worst:
+            done, model_past_done, stride = index, model - chance, 2 * stride + 1
+        else:
+            stride //= 2
+        index = max(done + 1, min(done + stride, len(values) - 1))
+    return worst, suspect
 
 
 @kernel
@@ -72,11 +86,11 @@ def fit_power_law(values: Floats, times: Floats) -> tuple[float, float, float]:
     for index in range(len(values) - 1, -1, -1):
         at_least[index] = at_least[index + 1] + times[index]
         log_sums[index] = log_sums[index + 1] + times[index] * math.log(values[index])
-    best_alpha, best_xmin, least, cut = math.nan, math.nan, math.inf, 0
+    best_alpha, best_xmin, least, cut, suspect = math.nan, math.nan, math.inf, 0, 0
     while cut <= len(values) - LEAST_VALUES and at_least[cut] >= LEAST_TAIL:
         xmin = values[cut]
         alpha = _likeliest_alpha(xmin, log_sums[cut] / at_least[cut] - math.log(xmin))
-        distance = _distance(values, at_least, cut, alpha, least)
+        distance, suspect = _distance(values, at_least, cut, alpha, least, suspect)
         if distance < least:
             best_alpha, best_xmin, least = alpha, xmin, distance
         cut += 1 + cut // _CUTS_TRIED

@@ -62,9 +62,10 @@ def fit_zipf(counts: Integers, seed: int, jobs: int | None, progress: Progress) 
     chances = -np.diff(_survival(alpha, xmin, listed), append=0) * tail / len(counts)
     cells, chances = np.append(values[body], listed[:-1]), np.append(shares[body], chances)
 
-    def refit(first: int, _: Progress) -> list[tuple[float, float]]:
+    def refit(first: int, check: Progress) -> list[tuple[float, float]]:
         random, found = np.random.default_rng(derive_seed(seed, first)), []
-        for _draw in range(_BATCH):
+        for draw in range(_BATCH):
+            check(draw, _BATCH)
             resampled = _fit(values, random.multinomial(len(counts), shares))
             drawn = random.multinomial(len(counts), chances / chances.sum())
             beyond = (listed[-1] - 0.5) * (1 + random.pareto(alpha - 1, drawn[-1])) + 0.5

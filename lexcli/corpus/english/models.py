@@ -2,6 +2,7 @@
 
 import io
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -38,29 +39,35 @@ def load_model(load: Callable[[], Model]) -> Model:
         ) from None
 
 
-def _missing() -> list[str]:
+def _missing(complaints: io.StringIO) -> list[str]:
+    """NLTK passes over a folder that others can write to, and only warns of it."""
     missing = []
-    for package, resource in _PACKAGES.items():
-        try:
-            nltk.data.find(resource)
-        except LookupError:
-            missing.append(package)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        for package, resource in _PACKAGES.items():
+            try:
+                nltk.data.find(resource)
+            except LookupError:
+                missing.append(package)
+    for warning in dict.fromkeys(str(each.message) for each in caught or ()):
+        if warning not in complaints.getvalue():
+            print(warning, file=complaints)
     return missing
 
 
 def _require_models() -> None:
     with _fetching:
-        if not (missing := _missing()):
+        complaints = io.StringIO()
+        if not (missing := _missing(complaints)):
             return
         notes.warning(f"Fetching NLTK's models for English, once: {', '.join(missing)}.")
-        downloader, complaints = Downloader(), io.StringIO()
+        downloader = Downloader()
         if _answers(downloader, complaints):
             with _noting(complaints):
                 downloader.download(missing, quiet=True, print_error_to=complaints, prefix="")
-        if missing := _missing():
+        if missing := _missing(complaints):
             raise InputError(
-                f"tagging English needs NLTK's {' and '.join(missing)}, and the download failed: "
-                f"{_quote(complaints.getvalue() or 'there was no answer')}\n{_remedy()}"
+                f"tagging English needs NLTK's {' and '.join(missing)}, and cannot get it. "
+                f"{_quote(complaints.getvalue() or 'The download got no answer.')}\n{_remedy()}"
             )
 
 
@@ -70,7 +77,7 @@ def _noting(complaints: io.StringIO) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, SyntaxError) as error:  # A login page is bad XML.
-        complaints.write(str(error))
+        print(f"The download failed: {error}", file=complaints)
 
 
 def _answers(downloader: Downloader, complaints: io.StringIO) -> bool:

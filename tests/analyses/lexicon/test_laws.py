@@ -42,6 +42,7 @@ def test_the_fit_equals_its_plain_twin(seed):
         random.zipf(1.7, 300),
         random.zipf(3, 2000) + random.poisson(2, 2000),
         1 + random.poisson(20, 300),
+        np.ceil(random.lognormal(6, 2, 150)),
     ):
         assert fit(counts) == pytest.approx(plain_fit(counts), rel=1e-4)
 
