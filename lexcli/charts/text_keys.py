@@ -30,7 +30,7 @@ def shortened(text: str, width: int) -> str:
     text = printable(text)
     if cell_len(text) <= width:
         return text
-    tail = text[len(text) - width // 3 :]
+    tail = "" if "…" in text else text[len(text) - width // 3 :]
     return set_cell_size(text, max(width - 1 - cell_len(tail), 0)) + "…" + tail
 
 

@@ -31,10 +31,9 @@ def draw_messages(grid: MessageGrid, width: int, height: int, colour: bool) -> l
     size = fitting[0] if fitting else 1 if largest < len(_DIGITS) or colour else sizes[-1]
     lettered = size < sizes[-1] and largest < len(_DIGITS)
     key = _key(grid, width, lettered)
-    shown = (
-        min(rows, max(height - 2 - len(key), 1)),
-        min(columns, max(room // (size * length + 2), 1)),
-    )
+    tight = columns * (size * length + 2) > room  # Then only its underline marks a message.
+    span, free = size * length + 2 - tight, height - 2 - len(key)
+    shown = min(rows, max(free, 1)), min(columns, max(room // span, 1))
 
     def paint(symbol: int, emphasis: str) -> Cell:
         if symbol < 0:
@@ -47,18 +46,17 @@ def draw_messages(grid: MessageGrid, width: int, height: int, colour: bool) -> l
         np.zeros((rows, columns), bool) if flags is None else np.asarray(flags)
         for flags in (grid.marked, grid.crossed)
     )
-    span = size * length + 2
     heads = [shortened(name, span - 1).center(span) for name in grid.column_names[: shown[1]]]
     lines = [titled(grid.title, shown, (rows, columns), width)]
     lines.append(line_of([(" " * (names + 1), ""), *((set_cell_size(x, span), "") for x in heads)]))
     for row in range(shown[0]):
         cells = [(set_cell_size(shortened(grid.row_names[row], names), names + 1), "")]
         for column in range(shown[1]):
-            cells.append(("›" if marked[row, column] else " ", "bold"))
+            cells += [] if tight else [("›" if marked[row, column] else " ", "bold")]
             emphasis = "underline" if marked[row, column] else ""
             cells += [paint(symbol, emphasis) for symbol in symbols[row, column].tolist()]
             cells.append(("×", "bold #dc4b3e") if crossed[row, column] else (" ", ""))
-        lines.append(line_of(cells))
+        lines += [line_of(cells), Text()] if free >= 2 * rows + 2 else [line_of(cells)]
     return lines + key
 
 
@@ -66,7 +64,7 @@ def _key(grid: MessageGrid, width: int, lettered: bool) -> list[Text]:
     axes = [f"{arrow} {x}" for arrow, x in (("↓", grid.row_label), ("→", grid.column_label)) if x]
     items = [line_of([("  ".join(axes), "italic")])] if axes else []
     if grid.marked is not None and np.any(grid.marked):
-        items.append(line_of([("›", "bold"), (f" {grid.marked_label}", "")]))
+        items.append(line_of([("› ", "bold"), (grid.marked_label, "underline")]))
     if grid.crossed is not None and np.any(grid.crossed):
         items.append(line_of([("×", "bold #dc4b3e"), (f" {grid.crossed_label}", "")]))
     if lettered and np.max(grid.symbols, initial=0) > 9:

@@ -144,7 +144,7 @@ def test_messages_are_spelled_and_cropped_with_a_word():
     lines = scrolled(grid).splitlines()
     assert [line.split() for line in lines[2:4]] == [list("a›012345"), list("b678›9")]
     wide = MessageGrid("", np.zeros((50, 50, 3), int), ["a"] * 50, ["x"] * 50)
-    assert "showing 8×7 of 50" in draw(wide, 40, 10).plain
+    assert "showing 8×9 of 50" in draw(wide, 40, 10).plain
 
 
 def test_a_graph_lists_each_arrow():

@@ -53,7 +53,7 @@ class CorpusScreen(LabScreen):
         """Where the format is not known yet, its fields stay, as an error may ask for one."""
         path, idle = self.corpus, set[str]()
         if path is None:
-            idle = {*parameters(ReadingSettings), *parameters(TableSettings)} - {
+            idle = {*parameters(ReadingSettings), *parameters(TableSettings), "count_column"} - {
                 "symbols",
                 "sample",
             }
