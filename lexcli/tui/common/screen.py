@@ -291,7 +291,8 @@ class LabScreen(Screen[None]):
 
     @on(ChartView.Failed)
     def _not_drawn(self, event: ChartView.Failed) -> None:
-        self.complain(event.error)
+        self._failure = f"There is no plot: {describe(event.error)}."
+        self._update_bar()
 
     # Zooming.
 

@@ -1,5 +1,6 @@
 """The Sweep screen's own settings, and the sweep that they describe."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -94,7 +95,7 @@ class Request:
     @classmethod
     def whole_paper(cls, values: Mapping[str, Any]) -> Self:
         given = {name: values[name] for name in TRAINING if values[name] != TRAINING[name].default}
-        folder = values["runs_dir"] and Path(values["runs_dir"]).expanduser()
+        folder = values["runs_dir"] and Path(os.path.expanduser(values["runs_dir"]))  # noqa: PTH111
         flags = (values[name] == "yes" for name in ("overwrite", "keep_failed"))
         return cls("paper", None, None, given, values["runs"], values["seed"], folder, *flags)
 

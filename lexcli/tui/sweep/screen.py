@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +20,7 @@ from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, LabScreen
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
 from lexcli.tui.dialogs.confirm import unless_dear
 from lexcli.tui.jobs import Job, Lane, yield_to_interface
-from lexcli.tui.session import SCRATCH_PREFIX, Session
+from lexcli.tui.session import SCRATCH_PREFIX, Session, short_seed
 from lexcli.tui.sweep.request import (
     ENDS,
     TRAINING,
@@ -77,7 +77,6 @@ class SweepScreen(LabScreen):
         """The results on show, in place of a sweep."""
         self._comparing = Lane(self, self.complain)
         self._scratch: tuple[Request, TemporaryDirectory[str]] | None = None
-        self._takes_stored_seed = False
         self._shown = 0
         self._next_redraw = self._earlier_seconds = 0.0
 
@@ -86,10 +85,12 @@ class SweepScreen(LabScreen):
         for name, parameter in TRAINING.items():
             fields[name] = field_for(parameter, self.session.game if name == "game" else None)
         fields["second"].blank = "none"
+        seed = self.seed_field()
+        seed.parameter, seed.blank = replace(seed.parameter, default=None), "as stored"
         yield from fields_of(FileSettings)
         yield (swept := fields.pop("sweep"))
         yield from (NumberField(*end_of_range(swept.parameter.default, end)) for end in ENDS)
-        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+        yield from [*(fields.pop(name) for name in _FIRST), seed, *fields.values()]
 
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
         for_files = set(parameters(FileSettings))
@@ -121,8 +122,8 @@ class SweepScreen(LabScreen):
                 self.form[end].put(value)
         elif name == "second":
             self.form["values"].put(field.value and suggested_values(field.value))
-        elif name in ("runs_dir", "seed"):
-            self._takes_stored_seed = name == "runs_dir"
+        elif name == "runs_dir" and field.value and _holds_runs(field.value):
+            self.form["seed"].put(None)
         if self.read_fields() is not None:
             self.set_notice("The settings have changed: press r to sweep with them.")
 
@@ -133,8 +134,15 @@ class SweepScreen(LabScreen):
         super().failed(error)
 
     def action_run(self) -> None:
-        self.opened = None
+        self._switch_to(None)
         super().action_run()
+
+    def _switch_to(self, results: Path | None) -> None:
+        """The fields change, and focus must not pass to one that would take the keys as text."""
+        if results or self.opened:
+            self.opened = results
+            self.read_fields()
+            self.set_focus(self.query_one("#view .value" if results else "#from .value"))
 
     def retry(self) -> None:
         if self.opened:
@@ -146,11 +154,14 @@ class SweepScreen(LabScreen):
         self._sweep(Request.of(values))
 
     def action_run_paper(self) -> None:
-        self.opened = None
+        self._switch_to(None)
         if (values := self.read_fields()) is not None:
             self._sweep(Request.whole_paper(values))
 
     def _sweep(self, request: Request) -> None:
+        if request.seed is None and request.runs_dir is None:  # There are no stored runs.
+            request = replace(request, seed=short_seed())
+            self.form["seed"].put(request.seed)
         if self._scratch and self._scratch[0] == request:
             self._start(request)  # It carries on, so nothing is lost.
         else:
@@ -165,8 +176,6 @@ class SweepScreen(LabScreen):
             self._scratch = request, scratch
         folder = Path(self._scratch[1].name) if self._scratch else request.runs_dir
         assert folder
-        if self._takes_stored_seed and request.runs_dir and any(folder.glob(f"*{RECORD_SUFFIX}")):
-            request = replace(request, seed=None)
 
         def work(job: Job) -> None:
             from lexcli.tui.sweep.scene import LiveScenes
@@ -259,7 +268,7 @@ class SweepScreen(LabScreen):
     def action_open(self) -> None:
         def picked(choice: Picked | None) -> None:
             if choice and (path := choice.path):
-                self.opened = path
+                self._switch_to(path)
                 for name in parameters(FileSettings):
                     self.form[name].put(None)
                 self._read_file()
@@ -293,3 +302,9 @@ class SweepScreen(LabScreen):
         super().saved(paths)
         if "runs" in paths:
             self.unsaved_seconds = 0
+
+
+def _holds_runs(folder: str) -> bool:
+    with suppress(OSError, RuntimeError, ValueError):  # The sweep will say what is wrong with it.
+        return any(Path(folder).expanduser().glob(f"*{RECORD_SUFFIX}"))
+    return False

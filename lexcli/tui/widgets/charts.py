@@ -43,7 +43,7 @@ class ChartView(Widget):
         self.drawing: Drawing | None = None
         self._make: ChartMaker | None = None
         self._asked: tuple[ChartMaker, Size] | None = None
-        self._lane = Lane(self, lambda error: self.post_message(self.Failed(error)))
+        self._lane = Lane(self, self._failed)
 
     def show(self, make: ChartMaker | None) -> None:
         self._make = make
@@ -80,6 +80,10 @@ class ChartView(Widget):
         if self._make is not None:
             self.drawing = drawing
             self.refresh()
+
+    def _failed(self, error: Exception) -> None:
+        self.show(None)  # The last drawing is of something else.
+        self.post_message(self.Failed(error))
 
     def on_resize(self) -> None:
         self.redraw()
