@@ -73,7 +73,7 @@ def write_characters(path, tokens):
 
 
 def write_tagged(path, tokens, word, sentence):
-    """The treebank's words and Penn tags in another layout, respelled as in `write_prose`."""
+    """The treebank's words and Penn tags in another layout, with long words respelled."""
     text = next(SHARED.glob("data/ud-en-pud/*.conllu")).read_text("utf-8")
     text = text.replace("(", "-LRB-").replace(")", "-RRB-")
     cells = r"(?m)^\d+\t(\S+)\t\S+\t\S+\t(\S+)"
@@ -86,7 +86,9 @@ def write_tagged(path, tokens, word, sentence):
 
 
 write_columns = partial(write_tagged, word="{} {} O\n", sentence="{}\n")
-write_trees = partial(write_tagged, word="\n              (NP-SBJ ({1} {0}) )", sentence="( (S{}))\n")
+write_trees = partial(
+    write_tagged, word="\n              (NP-SBJ ({1} {0}) )", sentence="( (S{}))\n"
+)
 write_slashes = partial(write_tagged, word="{}/{} ", sentence="{}\n")
 
 

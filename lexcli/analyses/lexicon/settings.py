@@ -51,28 +51,28 @@ class LawSettings(Settings):
 class HeldSettings(Settings):
     size: int | None = integer(
         None,
-        "Words that the speakers could have used, for --fit. By default the number they did use.",
+        "Words that the speakers could have used, for a fit. By default the number they did use.",
         least=2,
         most=SIZE_LIMIT,
         symbol="S",
     )
     alpha: float = real(
         _FILEX["alpha"].default,
-        "FiLex's total starting weight, held during --fit.",
+        "FiLex's total starting weight, held during a fit.",
         least=1e-12,
         most=1e12,
         symbol="α",
     )
     iterations: int = integer(
         _FILEX["iterations"].default,
-        "FiLex's rounds of drawing, held during --fit.",
+        "FiLex's rounds of drawing, held during a fit.",
         least=1,
         most=10**6,
         symbol="N",
     )
     simulations: int | None = integer(
         None,
-        "Lexicons to simulate at each β that --fit tries. By default 399, or 99 above S = 1000.",
+        "Lexicons to simulate at each β that a fit tries. By default 399, or 99 above S = 1000.",
         least=39,
         most=10**5,
     )
