@@ -69,12 +69,12 @@ def comparison_view(comparison: Comparison) -> View:
 
 def verdict(comparison: Comparison) -> list[str]:
     counts, sentences = comparison.summary[0], []
-    if counts["pairs"]:
-        rest = [f"{counts[kind]} {kind}" for kind in ("disagree", "undecided") if counts[kind]]
-        sentences.append(
-            f"FiLex predicts the sign of τ in {counts['agree']} of {counts['pairs']}"
-            f" case{'s' * (counts['pairs'] > 1)}{'; ' * bool(rest)}{', '.join(rest)}."
-        )
+    if decided := counts["agree"] + counts["disagree"]:
+        cases = "cases" if decided > 1 else "case"
+        sentences.append(f"FiLex predicts the sign of τ in {counts['agree']} of {decided} {cases}.")
+    if counts["undecided"]:
+        more = " more" if decided else ""
+        sentences.append(f"Undecided: {counts['undecided']}{more}, where τ may well be zero.")
     for entry in comparison.entries:
         if entry.trend.correlation.tau is None:
             sentences.append(f"{entry_name(entry)}: {entry.trend.why_undefined()}.")
