@@ -89,7 +89,7 @@ def _plot(found: Prediction, slices: Sequence[_Slice], place: int) -> Plot:
         if 0 < len(marked) <= _MOST_MARKED:
             means = calibration.estimate(along(point, place, marked)).entropy
             kind = "predicted" if target is None else "solution"
-            layers.append(Points(marked, means, kind, style if name else 1, prominent=True))
+            layers.append(Points(marked, means, kind, len(slices), prominent=True))
     fixed = {
         column.name: slices[0].point[other]
         for other, column in first.roles.played.items()

@@ -10,12 +10,14 @@ from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import Progress, notes
 from lexcli.core.wording import mention
 from lexcli.runs.groups import members
+from lexcli.runs.labels import name_group
 from lexcli.studies.predict.calibration import FEWEST_RUNS
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.roles import NONE, Roles
 from lexcli.studies.predict.settings import ROLES, SIZE
 from lexcli.studies.results import POOL, Results, is_bookkeeping, known_measures, maker
 from lexcli.tables.sheet import column_key
+from lexcli.tables.table import Row
 
 MOST_RUNS = 10**5
 MOST_GROUPS = 100
@@ -55,7 +57,7 @@ def calibrate_groups(
     apart = _apart(results, roles, others, [column_key(name) for name in by])
     factors = [results.factor(name) for name in dict.fromkeys([*others, *apart])]
     parts = list(members([results.factor(name) for name in apart], len(results)))
-    _check_counts([measured[rows].sum() for _, rows in parts], apart, measure)
+    _check_counts(results, roles, measure, [(of, measured[rows].sum()) for of, rows in parts])
     pooled = [f for f in factors if results.count(*apart, f.name) > len(parts)]
     groups: list[Group] = []
     for levels, rows in parts:
@@ -143,16 +145,26 @@ def _apart(results: Results, roles: Roles, others: list[str], by: list[str]) -> 
     return apart + varying
 
 
-def _check_counts(counts: list[int], apart: list[str], measure: str) -> None:
-    too_few = f"a calibration needs {FEWEST_RUNS} runs with a value of {measure}"
-    if len(counts) == 1 and counts[0] < FEWEST_RUNS:
-        raise InputError(f"{too_few}, not {counts[0]}")
-    if min(counts) < FEWEST_RUNS or len(counts) > MOST_GROUPS:
-        problem = f"the limit is {MOST_GROUPS}"
-        if min(counts) < FEWEST_RUNS:
-            problem = f"{too_few}, and one group has {min(counts)}"
-        raise InputError(
-            f"splitting the runs by {', '.join(apart)} makes {len(counts):,} groups, but {problem}."
-            f" Give a column a role, as in {mention('role', f'buffer_size={apart[-1]}')}, or pool"
-            f" the runs with {mention('by', POOL)}"
-        )
+def _check_counts(
+    results: Results, roles: Roles, measure: str, counts: list[tuple[Row, int]]
+) -> None:
+    """`counts` has each group's levels, and its number of runs."""
+    levels, fewest = min(counts, key=lambda pair: pair[1])
+    if fewest >= FEWEST_RUNS and len(counts) <= MOST_GROUPS:
+        return
+    problem = f"a calibration needs {FEWEST_RUNS} runs with a value of {measure}"
+    if len(counts) == 1:
+        raise InputError(f"{problem}, not {fewest}")
+    problem += f", and {name_group(levels)} has {fewest}"
+    remedies = [f"pool the runs with {mention('by', POOL)}"]
+    taken = [place for place, column in roles.played.items() if results.varies(column.name)]
+    # The follow-up study has β stand for temperature, so that role is the first to offer.
+    free = [role for role in ("buffer_size", "learning_rate") if ROLES.index(role) not in taken]
+    last = results.factor(list(levels)[-1])
+    if free and last.is_numeric and (last.numbers > 0).all():
+        remedies.append(f"give a column a role, as in {mention('role', f'{free[0]}={last.name}')}")
+    raise InputError(
+        f"splitting the runs by {', '.join(levels)} makes {len(counts):,} groups, but"
+        f" {problem if fewest < FEWEST_RUNS else f'the limit is {MOST_GROUPS}'};"
+        f" {', or '.join(remedies)}"
+    )

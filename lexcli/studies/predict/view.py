@@ -50,7 +50,8 @@ def _answers(found: Prediction, number: int) -> Iterator[str]:
 
 
 def _answer(group: Group, found: Search, place: int, target: float | None) -> Iterator[str]:
-    name, (first, last) = group.roles.played[place].name, group.span(place, SEARCHED)
+    name = group.roles.played[place].name
+    first, last = group.rounded(place, np.array(group.span(place, SEARCHED)))
     if not len(found.solutions):
         yield (
             f"No {name} from {show_cell(first)} to {show_cell(last)} gives a mean of {target:g}"

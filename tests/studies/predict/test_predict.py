@@ -141,7 +141,7 @@ def test_results_of_the_first_release_are_read():
 
 def test_advice_on_settings_with_no_role_works(planted):
     sweep = as_results("train", lambda runs: 3 + np.log(runs.temperature), temperature="0.2:5:8")
-    with pytest.raises(lexcli.InputError, match=r"role='buffer_size=temperature'.*by='none'"):
+    with pytest.raises(lexcli.InputError, match=r"by='none'.*role='buffer_size=temperature'"):
         lexcli.predict(sweep)
     (row,) = lexcli.predict(sweep, role="buffer_size=temperature", temperature=0.5).rows
     assert (row["entropy"], row["buffer_size"]) == pytest.approx((3 + np.log(0.5), 256), abs=0.1)
@@ -154,6 +154,11 @@ def test_advice_on_settings_with_no_role_works(planted):
         with pytest.raises(lexcli.InputError, match=f"have no role: {named}\\."):
             lexcli.predict(own, by=by)
     assert lexcli.predict(own, by="cell,none").summary.columns["cell"] == ["gru", "lstm"]
+
+
+def test_a_group_that_is_too_small_is_named_and_a_name_is_offered_no_role(games):
+    with pytest.raises(lexcli.InputError, match=r"game = signal has 2; pool [^,]*$"):
+        lexcli.predict(games[:9])
 
 
 def test_own_tables_are_not_pooled_unasked(planted):
