@@ -57,7 +57,7 @@ def test_quitting_amid_worker_processes_restores_the_terminal_and_leaves_none(tm
         app.wait_for(r"--alpha 0\.0015")
         app.press("s")
         app.wait_for("of 30 runs")
-        app.press("\t" * 5)
+        app.press("\t" * 10)
         app.wait_for("What runs PPO")
         app.press("\r")
         app.wait_for("sb3")

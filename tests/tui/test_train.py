@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -74,3 +75,20 @@ async def test_quitting_asks_before_it_loses_a_long_run_on_any_screen(lab, monke
         await user.save_rows()
         await user.press("q")
         assert user.app.return_code == 0
+
+
+async def test_only_the_games_settings_show_and_save_keeps_agents_and_messages(lab, cli):
+    async with lab(
+        "train", (200, 60), fields={**_SHORT, "world_radius": "x"}, game="signal"
+    ) as user:
+        await user.sees(_DONE)
+        assert "radius" not in await user.rests()
+        command = user.command
+        await user.save_rows()
+    assert cli(*command, "--messages", "own.jsonl").exit_code == 0
+    assert Path("train.messages.jsonl").read_bytes() == Path("own.jsonl").read_bytes()
+    entropy = ("--columns", "entropy")
+    assert (
+        cli("train", "--load", "train.agents.npz", *entropy).stdout
+        == cli(*command, *entropy).stdout
+    )
