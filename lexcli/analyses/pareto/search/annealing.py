@@ -69,6 +69,8 @@ def walk(
     few candidates, by their Boltzmann weights.
     """
     symbols, sums, links, sizes, reciprocals, masses, slots = blocks
+    bounds, columns, excess, unseen = symbols
+    unseen_mass, unseen_energy = unseen[MASS], unseen[ENERGY]
     archived_energy, archived_entropy, archived = archive.energy, archive.entropy, archive.held
     energy, entropy = point
     used, span = int(np.int64(labels.max())) + 1, slots_spanned(sizes)
@@ -86,26 +88,28 @@ def walk(
         home = int(np.int64(labels[symbol]))
         source = slots[home]
 
-        for column in range(2 * span + 2):
-            links[MASS, column] = links[ENERGY, column] = 0
-        for other in range(len(labels)):
-            if other != symbol:
-                # Unsigned indices skip a check for negatives.
-                place = np.uint64(2 * slots[np.uint16(labels[other])])
-                for side in range(2):
-                    cell = place + np.uint64(side)
-                    links[MASS, cell] += symbols[symbol, 2 * other + side, MASS]
-                    links[ENERGY, cell] += symbols[symbol, 2 * other + side, ENERGY]
-        own_mass, own_energy = (
-            symbols[symbol, 2 * symbol, MASS],
-            symbols[symbol, 2 * symbol, ENERGY],
-        )
+        # The symbol's links: those of unseen pairs with every other symbol, then the excess.
+        sizes[source] -= 1
+        for slot in range(span):
+            links[MASS, 2 * slot] = links[MASS, 2 * slot + 1] = unseen_mass * sizes[slot]
+            links[ENERGY, 2 * slot] = links[ENERGY, 2 * slot + 1] = unseen_energy * sizes[slot]
+        own_mass, own_energy = unseen_mass, unseen_energy
+        for entry in range(bounds[symbol], bounds[symbol + 1]):
+            # Unsigned indices skip a check for negatives.
+            neighbour, side = np.uint64(columns[entry] >> 1), columns[entry] & 1
+            if columns[entry] >> 1 != symbol:
+                cell = np.uint64(2 * slots[np.uint16(labels[neighbour])] + side)
+                links[MASS, cell] += excess[MASS, entry]
+                links[ENERGY, cell] += excess[ENERGY, entry]
+            elif side == 0:
+                own_mass += excess[MASS, entry]
+                own_energy += excess[ENERGY, entry]
         mass = 2 * own_mass
         for column in range(2 * span):
             mass += links[MASS, column]
 
         add_links(sums, links, source, span, -1.0, own_mass, own_energy)
-        resize(sizes, reciprocals, source, sizes[source] - 1)
+        resize(sizes, reciprocals, source, sizes[source])
         masses[source] -= mass
         if sizes[source] == 0:
             used -= 1

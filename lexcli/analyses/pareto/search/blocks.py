@@ -9,13 +9,41 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexcli.analyses.grammar.partitions import seen_pairs
 from lexcli.analyses.pareto.search.archive import Labels
 from lexcli.analyses.pareto.search.logarithm import FAST, times_log
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.kernels import kernel, step
 
 MASS, ENERGY = 0, 1
-"""The last index of `Blocks.symbols`, and the first of `sums` and `links`."""
+"""The first index of `sums`, `links` and `Symbols.excess`."""
+
+
+class Symbols(NamedTuple):
+    """The finest model, as what each seen pair has beyond the mass and energy of an unseen one.
+
+    Entries `bounds[s]` to `bounds[s + 1]` are symbol s's. Its column is 2c where it stands before
+    symbol c, and 2c + 1 where it stands after.
+    """
+
+    bounds: Integers
+    columns: Integers
+    excess: Floats
+    unseen: Floats
+
+    @classmethod
+    def of(cls, probabilities: Floats) -> "Symbols":
+        least, seen = seen_pairs(probabilities)
+        owners = np.append(seen.firsts, seen.seconds)
+        order = np.argsort(owners, kind="stable")
+        bounds = np.searchsorted(owners[order], np.arange(len(probabilities) + 1))
+        columns = np.append(2 * seen.seconds, 2 * seen.firsts + 1)[order]
+        excess = np.tile(seen.values * [[1], [-1]], 2).take(order, axis=1)
+        return cls(bounds, columns, excess, np.array([least, -np.log2(least)]))
+
+    @property
+    def size(self) -> int:
+        return len(self.bounds) - 1
 
 
 class Blocks(NamedTuple):
@@ -25,8 +53,7 @@ class Blocks(NamedTuple):
     a class keeps its slot when it is renumbered, and columns are written only for a real move.
     """
 
-    symbols: Floats
-    """The same layout for single symbols."""
+    symbols: Symbols
     sums: Floats
     links: Floats
     """The sums of the symbol that is moving, with each class."""
@@ -38,17 +65,11 @@ class Blocks(NamedTuple):
     """The slots of the classes, which are numbered from 0 without gaps, and then the free ones."""
 
     @classmethod
-    def over(cls, symbols: Floats) -> "Blocks":
-        room = len(symbols) + 1
+    def over(cls, symbols: Symbols) -> "Blocks":
+        room = symbols.size + 1
         sums, links = np.zeros((2, room, 2 * room)), np.zeros((2, 2 * room))
         sizes = np.zeros(room, np.int64)
         return cls(symbols, sums, links, sizes, np.zeros(2 * room), np.zeros(room), np.arange(room))
-
-
-def symbol_table(probabilities: Floats) -> Floats:
-    """The finest model, laid out for `Blocks.over`."""
-    cells = np.stack([probabilities, -np.log2(probabilities)], axis=-1)
-    return np.stack([cells, cells.swapaxes(0, 1)], axis=2).reshape(len(cells), -1, 2)
 
 
 @step(inline="always")
@@ -83,10 +104,15 @@ def load(blocks: Blocks, labels: Labels) -> tuple[float, float]:
         label = labels[symbol]
         used = max(used, label + 1)
         resize(sizes, reciprocals, label, sizes[label] + 1)
-        for column in range(2 * len(labels)):
-            target = 2 * labels[column >> 1] + (column & 1)
-            sums[MASS, label, target] += symbols[symbol, column, MASS]
-            sums[ENERGY, label, target] += symbols[symbol, column, ENERGY]
+    bounds, columns, excess, unseen = symbols
+    for kind in range(2):
+        for label in range(used):
+            for column in range(2 * used):
+                sums[kind, label, column] = unseen[kind] * sizes[label] * sizes[column >> 1]
+        for symbol in range(len(labels)):
+            for entry in range(bounds[symbol], bounds[symbol + 1]):
+                target = 2 * labels[columns[entry] >> 1] + (columns[entry] & 1)
+                sums[kind, labels[symbol], target] += excess[kind, entry]
     energy = entropy = 0.0
     for label in range(used):
         total = 0.0

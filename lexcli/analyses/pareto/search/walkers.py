@@ -12,7 +12,7 @@ import numpy as np
 from lexcli.analyses.grammar.partitions import Dendrogram, renumbered
 from lexcli.analyses.pareto.search.annealing import Course, walk
 from lexcli.analyses.pareto.search.archive import Archive, Labels, offer
-from lexcli.analyses.pareto.search.blocks import Blocks, load, symbol_table
+from lexcli.analyses.pareto.search.blocks import Blocks, Symbols, load
 from lexcli.analyses.pareto.search.points import place_levels
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.progress import Progress, unwatched
@@ -41,7 +41,7 @@ def _budget(size: int) -> tuple[float, int]:
 
 @dataclass(frozen=True, eq=False)
 class _Search:
-    symbols: Floats
+    symbols: Symbols
     frequencies: Floats
     tickets: Integers
     archive: Archive
@@ -53,7 +53,7 @@ class _Search:
         random = np.random.default_rng(seed)
         generator = random.integers(2**63, size=1, dtype=np.uint64)
         archive, blocks = self.archive.copied(), Blocks.over(self.symbols)
-        per_slice = SLICE_CELLS // len(self.symbols)
+        per_slice = SLICE_CELLS // self.symbols.size
         for place in (random.permutation(self.walks) + random.random(self.walks)) / self.walks:
             course, labels = self._plan(archive, place, random)
             if kicked := random.random() < KICKED_SHARE:
@@ -81,7 +81,7 @@ class _Search:
             stiffness=_log_uniform(STIFFNESS, random) * height / width**2,
             target=target,
             drift=random.uniform(*DRIFT) * width / self.steps,
-            temperature=_log_uniform(HEAT, random) * height / len(self.symbols),
+            temperature=_log_uniform(HEAT, random) * height / self.symbols.size,
             cooling=COOLING ** (1 / self.steps),
         )
         scores = entropy - course.slope * energy - 4 * course.stiffness * (energy - target) ** 2
@@ -125,7 +125,7 @@ def search_front(
     # Frequent symbols matter more, so they hold more tickets in the draw of the next to move.
     tickets = np.arange(size).repeat(np.ceil(8 * np.sqrt(size * frequencies)).astype(int))
     per_round = math.ceil(effort * walks / rounds)
-    search = _Search(symbol_table(probabilities), frequencies, tickets, archive, per_round, steps)
+    search = _Search(Symbols.of(probabilities), frequencies, tickets, archive, per_round, steps)
     for done in range(rounds if archive.held[0] > 1 else 0):
         seeds = [derive_seed(seed, "walker", done, walker) for walker in range(WALKERS)]
 
