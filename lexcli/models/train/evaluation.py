@@ -109,7 +109,8 @@ class Evaluation:
     def success_rate(self) -> float | None:
         """None for a game that never says whether an episode was won."""
         verdicts = self.episodes.outcomes & ~TRUNCATED
-        return float((verdicts == WON).mean()) if np.isin(verdicts, (WON, LOST)).any() else None
+        won = verdicts == WON
+        return float(won.mean()) if won.any() or LOST in verdicts else None
 
     @property
     def mean_steps(self) -> float:
