@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize
+from matplotlib.patches import Patch
 
 from lexcli.charts.figure_axes import set_scale
 from lexcli.charts.figure_grids import colour_map
@@ -21,8 +22,9 @@ class Legend:
     """Keys in as few rows as fit a width."""
 
     def __init__(self, keys: Mapping[str, Any], width: float, title: str = "") -> None:
+        if title and keys:  # On a line of its own, it would pass for the x axis's label.
+            keys = {f"{title}:": Patch(visible=False), **keys}
         self.artists = list(keys.values())
-        self.title = wrapped(title, LABEL, width, 1) if keys else ""
         beside = (_KEY + _KEY_GAP) * TICK
         self.labels = [wrapped(label, TICK, width - beside, 2) for label in keys]
         widths = [beside + width_of(label, TICK) + _COLUMN_GAP * TICK for label in self.labels]
@@ -33,16 +35,15 @@ class Legend:
                 self.columns = columns
         self.width = sum(max(column, default=0) for column in _split(widths, self.columns))
         heights = [height_of(label, TICK) + 0.2 * TICK for label in self.labels]
-        self.height = max(map(sum, _split(heights, self.columns))) + height_of(self.title, LABEL)
+        self.height = max(map(sum, _split(heights, self.columns)))
 
     def draw(self, parent: Any, **place: Any) -> None:
         if self.labels:
             parent.legend(
                 self.artists,
                 list(map(plain, self.labels)),
-                title=plain(self.title),
                 ncols=self.columns,
-                **{"fontsize": TICK, "title_fontsize": LABEL, "frameon": False},
+                **{"fontsize": TICK, "frameon": False},
                 **{"handlelength": _KEY, "handletextpad": _KEY_GAP, "columnspacing": _COLUMN_GAP},
                 **{"labelspacing": _ROW_GAP, "borderpad": 0, "borderaxespad": 0},
                 **place,
