@@ -6,12 +6,18 @@ import sys
 TITLES = {
     "filex": "FiLex",
     "train": "Training",
+    "own_games": "Your own games",
+    "lewis": "The Lewis game",
     "studies": "Studies",
     "results": "Result files and plots",
+    "report": "Reports",
+    "predict": "Predictions",
     "corpus": "Reading corpora",
     "lexicon": "Lexicons",
+    "meaning": "Meanings",
     "grammar": "Grammars",
     "pareto": "Fronts",
+    "memory": "Memory",
     "tui": "The TUI",
 }
 

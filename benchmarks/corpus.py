@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import LEXCLI, SHARED, Figure, report, run_process
+from benchmarks.corpora import english, treebank
+from benchmarks.harness import BASELINES, LEXCLI, Figure, report, run_process
 
 READ = """
 import sys
@@ -28,17 +29,21 @@ began = time.perf_counter()
 read_corpora([messages], CorpusSettings())
 print(time.perf_counter() - began)
 """
-TREEBANK_WORDS = 21_180
+
+
+def treebank_words():
+    return len(re.findall(r"(?m)^\d+\t", treebank().read_text("utf-8")))
 
 
 def write_prose(path, words):
-    """Copies of the shared English, with some long words respelled in each.
+    """Copies of real English, with some long words respelled in each.
 
     Plain copies would flatter lexcli, which works out each distinct word once. This way a million
     words have about 50,000 distinct ones, as real text does.
     """
-    sources = [*sorted(SHARED.glob("data/state-union/*.txt")), *SHARED.glob("data/sherlock/*.txt")]
-    text = " ".join(source.read_text("utf-8") for source in sources)
+    folders = dict.fromkeys([english(), english("sherlock")])
+    sources = [path for folder in folders for path in sorted(folder.glob("*.txt"))]
+    text = " ".join(source.read_text("utf-8", "ignore") for source in sources)
     text = text.translate(str.maketrans("“”‘’", "\"\"''"))
     random = np.random.default_rng(0)
 
@@ -57,8 +62,8 @@ def write_messages(path, tokens):
 
 
 def write_treebank(path, tokens):
-    text = next(SHARED.glob("data/ud-en-pud/*.conllu")).read_text("utf-8")
-    return write_copies(path, text, tokens // TREEBANK_WORDS + 1)
+    text = treebank().read_text("utf-8")
+    return write_copies(path, text, tokens // treebank_words() + 1)
 
 
 def write_array(path, tokens):
@@ -74,13 +79,13 @@ def write_characters(path, tokens):
 
 def write_tagged(path, tokens, word, sentence):
     """The treebank's words and Penn tags in another layout, with long words respelled."""
-    text = next(SHARED.glob("data/ud-en-pud/*.conllu")).read_text("utf-8")
+    text = treebank().read_text("utf-8")
     text = text.replace("(", "-LRB-").replace(")", "-RRB-")
     cells = r"(?m)^\d+\t(\S+)\t\S+\t\S+\t(\S+)"
     sentences = [re.findall(cells, each) for each in text.strip().split("\n\n")]
     text = "".join(sentence.format("".join(word.format(*w) for w in each)) for each in sentences)
     copies = (
-        re.sub(r"\b(?=[a-z]{9})", f"x{copy}", text) for copy in range(10**6 // TREEBANK_WORDS + 1)
+        re.sub(r"\b(?=[a-z]{9})", f"x{copy}", text) for copy in range(10**6 // treebank_words() + 1)
     )
     return write_copies(path, "".join(copies), tokens // 10**6)
 
@@ -129,7 +134,7 @@ def reading(folder):
 def tagging(folder):
     path = write_prose(folder / "million.txt", 10**6)
     ours = run_process(*LEXCLI, "grammar", path, repeats=2).seconds
-    theirs = run_process(sys.executable, SHARED / "baselines/nltk_tagging.py", path).seconds
+    theirs = run_process(sys.executable, BASELINES / "nltk_tagging.py", path).seconds
     job, detail = "`grammar` on a million raw words", f"{ours:.1f} s against {theirs:.1f} s"
     yield Figure(job, theirs / ours, "× plain NLTK", at_least=4, detail=detail)
 

@@ -1,7 +1,6 @@
 """What the benchmarks share: timing, the baselines, and the form of a figure."""
 
 import importlib.util
-import os
 import subprocess
 import sys
 import time
@@ -10,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+from benchmarks.corpora import SHARED as SHARED
+from benchmarks.corpora import MissingCorpus
+
 BASELINES = Path(__file__).with_name("baselines")
 LEXCLI = [sys.executable, "-m", "lexcli"]
 
@@ -98,9 +99,9 @@ def load_baseline(name: str) -> ModuleType:
 
 def report(figures: Iterable[Figure]) -> None:
     """Print figures as they come. Each benchmark ends with `report(measure())`."""
-    if not SHARED.is_dir():
-        sys.exit("The benchmarks need the baselines and corpora in ../shared.")
-    os.environ.setdefault("NLTK_DATA", str(SHARED / "nltk_data"))
     print("| Job | Measured | Target | Detail |\n| --- | --- | --- | --- |")
-    for figure in figures:
-        print(figure, flush=True)
+    try:
+        for figure in figures:
+            print(figure, flush=True)
+    except MissingCorpus as missing:
+        print(f"\nThe other rows need a corpus: {missing}.")

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 import lexcli
+from benchmarks import corpora
 from benchmarks.corpus import write_messages, write_prose
-from benchmarks.harness import SHARED, Figure, best_time, report, whole_process
+from benchmarks.harness import Figure, best_time, report, whole_process
 from lexcli.analyses.lexicon.power_law import fit_power_law
 
 
@@ -36,20 +37,20 @@ def zipf_beside_powerlaw(job, counts):
 
 
 def measure():
-    english = lexcli.lexicon(SHARED / "data/sherlock").lexicons[0].counts
+    english = lexcli.lexicon(corpora.english("sherlock")).lexicons[0].counts
     yield zipf_beside_powerlaw("4,500 English words", english)
     yield zipf_beside_powerlaw("50,000 planted counts", np.random.default_rng(0).zipf(2, 50_000))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         lexcli.train(seed=1, messages=folder / "agents.jsonl")
         for job, arguments in (
-            ("of 200,000 tokens", [SHARED / "data/emergent/V13L5s0_full.jsonl"]),
+            ("of 200,000 tokens", [corpora.messages()]),
             ("of ten million tokens", [write_messages(folder / "a.jsonl", 10**7)]),
             ("of a million raw words", [write_prose(folder / "a.txt", 10**6)]),
             ("of a million raw words, with `--laws`", [folder / "a.txt", "--laws"]),
             ("of 30 samples of 100,000 of those", [folder / "a.txt", "--sample", 10**5]),
             ("of trained agents, with `--fit`", [folder / "agents.jsonl", "--fit", "--size", 64]),
-            ("of 4,500 English words, with `--fit`", [SHARED / "data/sherlock", "--fit"]),
+            ("of 4,500 English words, with `--fit`", [corpora.english("sherlock"), "--fit"]),
         ):
             yield whole_process(f"The lexicon {job}", "lexicon", *arguments, "--seed", 1, repeats=2)
 
