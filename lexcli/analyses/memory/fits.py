@@ -7,8 +7,8 @@ import numpy as np
 from lexcli.analyses.memory.decay import Decay
 from lexcli.core.arrays import Floats, Integers
 
-FEWEST_DISTANCES = 3
-LEAST_RANGE = 10
+_FEWEST_DISTANCES = 3
+_LEAST_RANGE, _LEAST_POWER_RANGE = 10, 30
 _LEAST_FALL = 3
 _WORST_MISFIT = 0.25
 _BETTER = 2
@@ -50,7 +50,7 @@ def fit_shape(decay: Decay) -> Shape:
     distances, excess = decay.distances[decay.clear], decay.excess[decay.clear]
     if len(distances) == 0:
         return Shape("none")
-    if len(distances) < FEWEST_DISTANCES:
+    if len(distances) < _FEWEST_DISTANCES:
         return Shape("undecided", "too few distances stand clear to fit a curve")
     # Each decade of distance counts the same, however many distances were measured in it.
     weights = np.log(decay.distances + 0.5) - np.log(np.append(0, decay.distances[:-1]) + 0.5)
@@ -61,10 +61,13 @@ def fit_shape(decay: Decay) -> Shape:
     first, last = better.at(distances[[0, -1]])
     obstacles = {
         "under a decade of distances stands clear, which is too few to tell a power from an "
-        "exponential": distances[-1] < LEAST_RANGE * distances[0],
+        "exponential": distances[-1] < _LEAST_RANGE * distances[0],
         "the information hardly falls": first < _LEAST_FALL * last,
         "neither a power nor an exponential fits": better.misfit > _WORST_MISFIT,
         "a power and an exponential fit about equally": worse.misfit < _BETTER * better.misfit,
+        "a power fits better, but over so short a range two exponentials would fit as well": (
+            better.is_power and distances[-1] < _LEAST_POWER_RANGE * distances[0]
+        ),
         "a power fits, but the pair chain, which is a sum of exponentials, gives as much": (
             better.is_power and not outlasts_chain(decay)
         ),

@@ -22,7 +22,7 @@ def _reach(analysis: Analysis) -> list[str]:
     ]
     if stream.sentence_length and not stream.within and decay.reach > stream.sentence_length:
         sentences.append(
-            f"Every message has {stream.sentence_length} symbol(s), so whatever is typical of a "
+            f"Every message has a length of {stream.sentence_length}, so whatever is typical of a "
             "position recurs with that period, with no syntax at all. To look inside messages, "
             f"use {mention('within', True)}."
         )

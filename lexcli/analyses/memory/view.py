@@ -27,6 +27,7 @@ MOST_DRAWN_STATES, MOST_DRAWN_TRANSITIONS = 10, 30
 DECAY_TITLE = "Information against distance"
 _STATES_SHOWN = 12
 _SENTENCES_SHOWN = 40
+_WORST_DRAWN = 0.75  # A fit that is further off, as of a periodic text, would only be clutter.
 _BELOW_FLOOR = 30  # How far under the floor the axis goes, as a factor.
 
 
@@ -76,11 +77,11 @@ def decay_plot(analysis: Analysis, title: str = DECAY_TITLE) -> Plot:
     ]
     fitted = x <= decay.reach
     for style, name, fit in ((2, "power", shape.power), (3, "exponential", shape.exponential)):
-        if fit:
+        if fit and fit.misfit < _WORST_DRAWN:
             curve = fit.at(x[fitted]) + decay.floor[fitted]
             layers.append(Line(x[fitted], curve, f"{name} fit", style, faint=shape.decay != name))
     counted = np.maximum(decay.information, least)
-    for marked, label, faint in ((~clear, "not clear", True), (clear, "clear of the floor", False)):
+    for marked, label, faint in ((~clear, "not clear", True), (clear, "clear", False)):
         if marked.any():
             layers.append(Points(x[marked], counted[marked], label, faint=faint))
     return Plot(
@@ -113,7 +114,8 @@ def machine_graph(machine: Machine, title: str) -> Graph | None:
         Edge(source, target, f"{machine.alphabet[symbol]}: {probability:.2g}", probability)
         for source, target, symbol, probability in zip(*(c.tolist() for c in columns), strict=True)
     ]
-    notes = ["after " + " | ".join(histories) for histories in machine.histories]
+    several = max(map(len, machine.histories)) > 1
+    notes = ["after " + " | ".join(histories) for histories in machine.histories if several]
     return Graph(title, machine.names, edges, notes)
 
 
