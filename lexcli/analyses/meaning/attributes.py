@@ -49,7 +49,10 @@ def read_attributes(
     coordinates = None
     if kind == "real":
         if text := [key for key, column in columns.items() if column.dtype.kind == "U"]:
-            raise SettingError("meaning_type", f"cannot be real, as {text[0]} of {name} holds text")
+            raise InputError(
+                f"{name}: {text[0]} holds text, so it is no real attribute. Name those that are "
+                f"with {mention('attributes')}, or use {mention('meaning_type', 'binned')}"
+            )
         binned, coordinates = list(columns), np.column_stack(list(columns.values())).astype(float)
     elif kind == "binned" and not binned:
         binned = [key for key, column in columns.items() if column.dtype.kind != "U"]

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,7 @@ Blame = Callable[[int, str], InputError]
 
 _BRACKETED = re.compile(r"(?:tensor\(|array\()?\[(.*)\](?:,[^\]]*\)|\))?|\((.*)\)", re.DOTALL)
 _COMMAS = re.compile(r"([^\s,]+(,\s*[^\s,]+)*)?")
+_WHOLE = re.compile(r"\d+([.,]0*)?")
 _COUNTS = ("count", "counts", "freq", "frequency", "weight")
 _BOOKKEEPING = re.compile(r"(.*_)?(id|idx|index)|unnamed.*|row|epoch|step|seed|run|split|held_out")
 
@@ -207,6 +209,7 @@ def _column(key: str, values: list[Any], blame: Blame) -> NDArray[Any]:
     column = np.array(values)
     if column.dtype.kind not in "biuf":
         distinct, numbers = np.unique(column.astype(str), return_inverse=True)
+        distinct = np.array([unicodedata.normalize("NFC", text) for text in distinct.tolist()])
         for kind in (np.int64, np.float64, np.str_):
             with suppress(ValueError, OverflowError):
                 column = distinct.astype(kind)[numbers]
@@ -238,9 +241,15 @@ def _chosen(name: str, columns: Columns, settings: LanguageSettings) -> Columns:
 
 
 def _counts(sheet: "Sheet", settings: LanguageSettings) -> tuple[str | None, Integers]:
-    """The column that is about counts, if any, and each row's count."""
-    if settings.count_column in (None, NO_COUNTS):
-        likely = [key for key in _COUNTS if key in sheet.columns and key not in _named(settings)]
+    """The column that holds counts, if any, and each row's count."""
+    if settings.count_column is None or settings.count_column == NO_COUNTS:
+        likely = [
+            key
+            for key in _COUNTS
+            if key in sheet.columns
+            and key not in _named(settings)
+            and all(_WHOLE.fullmatch(text) for text in set(sheet.texts(key)))
+        ]
         if likely and settings.count_column is None:
             raise InputError(
                 f"{sheet.name} has a column {likely[0]}. Repeat each row so often with "
@@ -248,7 +257,7 @@ def _counts(sheet: "Sheet", settings: LanguageSettings) -> tuple[str | None, Int
                 f"{mention('count_column', NO_COUNTS)}, or list it in {mention('attributes')}"
             )
         return next(iter(likely), None), np.ones(len(sheet), np.int64)
-    key = sheet.find(settings.count_column or "", "count_column")
+    key = sheet.find(settings.count_column, "count_column")
     counts = sheet.numbers(key)
     if not (whole := (counts >= 0) & (counts == np.floor(counts))).all():
         raise sheet.error(int(whole.argmin()), f"{key} must be a whole number, 0 or more")
@@ -262,7 +271,8 @@ def _refuse_bookkeeping(sheet: "Sheet", columns: Columns) -> None:
     suspects = [
         key
         for key, column in columns.items()
-        if _BOOKKEEPING.fullmatch(key)
+        if key in _COUNTS
+        or _BOOKKEEPING.fullmatch(key)
         or (column.dtype.kind != "f" and len(np.unique(column)) == len(column))
     ]
     if suspects and len(columns) > 1:

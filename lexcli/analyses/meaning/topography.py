@@ -21,7 +21,7 @@ _STUDENT = 2.262  # The 97.5th percentile, with SAMPLES − 1 degrees of freedom
 _LEAST_BLOCK = 64
 _PROFILE_POINTS = 16
 _SHUFFLED_PAIRS, _FEWEST_PAIRS = 2**20, 2**13
-_SAMPLED_OVER_SHUFFLED = 8
+_SAMPLED_OVER_SHUFFLED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +47,11 @@ def measure_topography(
         distances = _all_pairs(language, Deal.actual(language), jobs, progress)
         return Topography(distances.correlation(), None, _profile(distances))
 
-    def sample(number: int, _: Progress) -> tuple[float | None, Floats]:
+    def sample(number: int, _: Progress) -> tuple[float | None, Floats | None]:
         random = np.random.default_rng([seed, number])
         pairs = _SAMPLED_OVER_SHUFFLED * _pairs_in_a_shuffle(language)
         distances = _sampled_pairs(language, *_draw(language, pairs, random))
-        return distances.correlation(), _profile(distances)
+        return distances.correlation(), None if number else _profile(distances)
 
     values, profiles = zip(*map_threads(sample, range(SAMPLES), jobs, progress), strict=True)
     if None in values:

@@ -3,6 +3,7 @@
 from lexcli.analyses.meaning.analysis import LEVEL, STRUCTURE, Analysis
 from lexcli.core.wording import mention
 
+_SLIGHT = 0.1
 _CLAIMS = {
     "topsim": "like meanings have like messages",
     "posdis": "positions tend to tell of one attribute each",
@@ -34,17 +35,23 @@ def _structure(analysis: Analysis, shuffles: int) -> list[str]:
     if len(tested) / (shuffles + 1) > LEVEL:
         return [f"There are too few shuffles to show anything: use {mention('shuffles', 199)}."]
 
+    def margin(name: str) -> float:
+        return (scores[name].value or 0) - (scores[name].chance or 0)
+
     def figures(name: str) -> str:
-        return f"{name} {scores[name].value:.2f} against {scores[name].chance or 0:z.2f}"
+        digits = 2 if abs(margin(name)) >= 0.02 else 4
+        return f"{name} {scores[name].value:z.{digits}f} against {scores[name].chance:z.{digits}f}"
 
     if not above:
-        return [
-            "No sign of compositionality stands above chance at the 5% level "
-            f"({', '.join(map(figures, tested))})."
-        ]
-    claims = "; ".join(f"{_CLAIMS[name]} ({figures(name)})" for name in above)
-    rest = " and ".join(figures(name) for name in tested if name not in above)
-    return [f"Above chance: {claims}.", *([f"Within chance: {rest}."] if rest else [])]
+        listed = ", ".join(map(figures, tested))
+        return [f"No sign of compositionality stands above chance at the 5% level ({listed})."]
+    strong = [name for name in above if margin(name) >= _SLIGHT]
+    groups = {
+        "Above chance": "; ".join(f"{_CLAIMS[name]} ({figures(name)})" for name in strong),
+        "Above chance, but slightly": ", ".join(figures(n) for n in above if n not in strong),
+        "Within chance": ", ".join(figures(name) for name in tested if name not in above),
+    }
+    return [f"{title}: {listed}." for title, listed in groups.items() if listed]
 
 
 def _information(analysis: Analysis) -> str:

@@ -39,8 +39,9 @@ def meaning_view(analyses: Sequence[Analysis], summary: Table, lists_dictionary:
         for each in analyses
         if each.by_position.size
     ]
-    charts: list[Chart] = [*maps] if alone else [score_plot(analyses), Panels(title, maps)]
-    charts.append(distance_plot(analyses))
+    charts: list[Chart] = [*maps, distance_plot(analyses)]
+    if not alone:
+        charts = [score_plot(analyses), charts[-1], Panels(title, maps)]
     tables = {"": _measures(analyses[0], first) if alone else _side_by_side(summary)}
     if alone or lists_dictionary:
         for each in analyses:

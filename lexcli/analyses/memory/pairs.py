@@ -75,15 +75,21 @@ def _measure(
     series: Any, grams: Any, size: int, spans: Integers, distances: Integers, measured: Floats
 ) -> None:
     base, run = size + 1, measured.shape[1]
-    stride = np.uint64(base**run)
+    stride, cells = np.uint32(base**run), np.empty(1024, np.uint32)
     counts, table = np.empty(size * base**run, np.uint32), np.empty(size * base, np.uint32)
     for group in range(len(distances)):
         counts[:] = 0
         distance = distances[group]
         for span in range(len(spans)):
-            start, stop = spans[span, 0], spans[span, 1]
-            for i in range(np.uint64(start), np.uint64(max(start, stop - distance))):
-                counts[series[i] * stride + grams[i + np.uint64(distance)]] += 1
+            stop = spans[span, 1] - distance
+            for start in range(spans[span, 0], stop, len(cells)):
+                # Worked out apart from the counting, the cells take vector instructions.
+                near, far = np.uint64(start), np.uint64(start + distance)
+                length = np.uint64(min(len(cells), stop - start))
+                for i in range(length):
+                    cells[i] = series[near + i] * stride + grams[far + i]
+                for i in range(length):
+                    counts[cells[i]] += 1
         # Take the table of the lowest digit, then sum that digit away, in place.
         rest = base ** (run - 1)
         for offset in range(run - 1):

@@ -11,6 +11,7 @@ from lexcli.cli.command import command
 from lexcli.cli.corpus_options import Corpora, Label, Pool, files_within
 from lexcli.cli.options import Jobs, Seed, option
 from lexcli.cli.output import Output
+from lexcli.core.progress import notes
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.settings import CorpusSettings
@@ -52,6 +53,8 @@ def memory(
     """
     sources = corpus or []
     output.check([*sources, *files_within(sources, reading, output.file, output.figure)])
+    if settings.max_history and not (states or generate or output.needs_view):
+        notes.warning("--max-history bears on --summary and --states, and not on these rows.")
 
     from lexcli.analyses.memory import memory as analysis
 

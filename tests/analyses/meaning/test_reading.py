@@ -82,6 +82,11 @@ def test_python_objects_give_the_same(expected):
     assert values(messages=padded, meanings=MEANINGS, padding=9) == expected
 
 
+def test_an_accent_is_the_same_however_it_is_encoded(expected):
+    meanings = [[["\u00fc", "u\u0308"][b % 2] * (a + 1), b] for a, b in MEANINGS]
+    assert values(messages=MESSAGES, meanings=meanings) == expected
+
+
 def test_attributes_can_be_chosen():
     wide = [[*meaning, row] for row, meaning in enumerate(MEANINGS)]
     chosen = values(messages=MESSAGES, meanings=wide, attributes=["attribute_1", "attribute_2"])
@@ -92,6 +97,12 @@ def test_counts_repeat_rows(save):
     rows = [row | {"n": place % 3} for place, row in enumerate(table())]
     repeated = [row for place, row in enumerate(table()) for _ in range(place % 3)]
     assert values(save(rows), count_column="n") == values(repeated).expected
+
+
+def test_other_keys_beside_a_meaning_are_no_attributes(save, expected):
+    pairs = zip(MEANINGS, MESSAGES, strict=True)
+    rows = [{"meaning": a, "message": b, "frequency": 0.1, "held_out": False} for a, b in pairs]
+    assert values(save(rows, "l.jsonl")) == expected
 
 
 def test_real_values_may_have_decimal_commas(save):
