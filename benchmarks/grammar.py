@@ -5,10 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import SHARED, Figure, best_time, report, whole_process
+from benchmarks import corpora
+from benchmarks.harness import Figure, best_time, report, whole_process
 from lexcli.analyses.grammar.grammar import grammar
-
-TREEBANK = SHARED / "data" / "ud-en-pud" / "en_pud-ud-test.conllu"
 
 
 def write_long_corpus(folder, symbols, length=10**6):
@@ -16,7 +15,7 @@ def write_long_corpus(folder, symbols, length=10**6):
 
     Mere copies would have no more distinct pairs and windows than the speeches, and fit too easily.
     """
-    corpus = grammar(SHARED / "data" / "state-union", symbols=symbols, vocabulary=2000).corpus
+    corpus = grammar(corpora.english(), symbols=symbols, vocabulary=2000).corpus
     random = np.random.default_rng(0)
     series = np.resize(corpus.series, length)
     inner = series[series != corpus.end]
@@ -31,7 +30,10 @@ def write_long_corpus(folder, symbols, length=10**6):
 
 def write_parts(folder, count=100):
     """Files that each have a random half of the treebank's sentences."""
-    sentences, random = TREEBANK.read_text().strip().split("\n\n"), np.random.default_rng(0)
+    sentences, random = (
+        corpora.treebank().read_text().strip().split("\n\n"),
+        np.random.default_rng(0),
+    )
     paths = [Path(folder) / f"part-{number}.conllu" for number in range(count)]
     for path in paths:
         path.write_text("".join(f"{each}\n\n" for each in sentences if random.random() < 0.5))
@@ -44,7 +46,7 @@ def all_levels(corpus, moves):
 
 
 def measure():
-    english = grammar(TREEBANK, symbols="penn", window=3).corpus
+    english = grammar(corpora.treebank(), symbols="penn", window=3).corpus
     for moves in ("swap", "flip"):
         seconds = best_time(lambda moves=moves: all_levels(english, moves))
         yield Figure(f"All 34 levels by {moves} moves", seconds, "s", at_most=1)

@@ -4,8 +4,8 @@ from itertools import chain
 
 import numpy as np
 
-from benchmarks.grammar import TREEBANK
-from benchmarks.harness import SHARED
+from benchmarks.grammar import corpora.treebank()
+from benchmarks import corpora
 from lexcli.analyses.grammar.distances import PairTable, compare
 from lexcli.analyses.grammar.grammar import grammar
 from lexcli.analyses.grammar.maxent.model import Model
@@ -44,10 +44,10 @@ def clusterings(english):
 def floors():
     random = np.random.default_rng(0)
     for name, path, symbols, share in (
-        ("English PUD, UPOS", TREEBANK, "upos", 0.5),
-        ("English PUD, UPOS", TREEBANK, "upos", 0.05),
-        ("English PUD, 300 words", TREEBANK, "words", 0.2),
-        ("An emergent language", SHARED / "data/emergent/V13L5s0_full.jsonl", "tokens", 0.2),
+        ("English PUD, UPOS", corpora.treebank(), "upos", 0.5),
+        ("English PUD, UPOS", corpora.treebank(), "upos", 0.05),
+        ("English PUD, 300 words", corpora.treebank(), "words", 0.2),
+        ("An emergent language", corpora.messages(), "tokens", 0.2),
     ):
         corpus = grammar(path, symbols=symbols).corpus
         lengths, found = corpus.lengths() + 1, []
@@ -59,7 +59,7 @@ def floors():
 
 
 if __name__ == "__main__":
-    corpus = grammar(TREEBANK, symbols="penn").corpus
+    corpus = grammar(corpora.treebank(), symbols="penn").corpus
     show(["Moves", "Penalty", "KL from the data", "Held-out bits"], moves(corpus))
     show(["Window", "Default penalty", "Penalty 1e-3", "Penalty 1e-6"], windows(corpus))
     show(["Cluster on", "Top split", "Bits kept by 4 classes", "8", "16"], clusterings(corpus))

@@ -2,8 +2,9 @@
 
 import tempfile
 
-from benchmarks.grammar import TREEBANK, write_long_corpus
-from benchmarks.harness import SHARED, Figure, best_time, report, whole_process
+from benchmarks.grammar import corpora.treebank(), write_long_corpus
+from benchmarks.harness import Figure, best_time, report, whole_process
+from benchmarks import corpora
 from lexcli.analyses.grammar.grammar import grammar
 from lexcli.analyses.pareto.pareto import pareto
 
@@ -13,7 +14,7 @@ def search_quality(corpus, **settings):
 
 
 def measure():
-    english = grammar(TREEBANK, symbols="penn").corpus
+    english = grammar(corpora.treebank(), symbols="penn").corpus
     worst = min(search_quality(english, seed=seed) for seed in range(5))
     yield Figure("Quality of the default search on English, worst of 5 seeds", worst, "", 0.8)
     seconds = best_time(lambda: search_quality(english, seed=1))
@@ -22,7 +23,7 @@ def measure():
     yield Figure("Quality gained by a search 100 times longer", gap, "", at_most=0.005)
 
     pareto(english, objectives="information", shuffles=0)  # Compiles what the commands below use.
-    pareto(SHARED / "data" / "sherlock", symbols="words", vocabulary=600, effort=0.01, shuffles=1)
+    pareto(corpora.english("sherlock"), symbols="words", vocabulary=600, effort=0.01, shuffles=1)
     default = "pareto", "--format", "table"
     yield whole_process("`lexcli pareto` with its controls", *default, at_most=3, repeats=3)
     with tempfile.TemporaryDirectory() as folder:
@@ -30,7 +31,7 @@ def measure():
         classes = "--objectives", "information", "--vocabulary", 1000
         yield whole_process("Classes of 1,000 words of a million", *words, *classes, at_most=20)
         yield whole_process("The front of 300 words of a million", *words)
-        speeches = "pareto", SHARED / "data" / "state-union", "--symbols", "words", "--seed", 1
+        speeches = "pareto", corpora.english(), "--symbols", "words", "--seed", 1
         yield whole_process("300 words by flip moves", *speeches, "--moves", "flip", at_most=60)
         yield whole_process("The front of 2,000 words", *speeches, "--vocabulary", 2000, at_most=60)
         longest = "pareto", *write_long_corpus(folder, "penn", 10**7)

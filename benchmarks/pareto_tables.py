@@ -3,13 +3,12 @@
 The tables are findings, searched_controls, word_classes and convergence; the last takes minutes.
 """
 
-import os
 import sys
 
 import numpy as np
 
+from benchmarks import corpora
 from benchmarks.grammar_tables import show
-from benchmarks.harness import SHARED
 from benchmarks.pareto import search_quality
 from lexcli.analyses.grammar.grammar import grammar
 from lexcli.analyses.grammar.maxent.counts import mutual_information
@@ -29,7 +28,7 @@ WORD_CLASSES = 17
 
 
 def read(path, symbols, **settings):
-    return grammar(SHARED / "data" / path, symbols=symbols, **settings).corpus
+    return grammar(corpora.SHARED / "data" / path, symbols=symbols, **settings).corpus
 
 
 def straightness(summary):
@@ -130,7 +129,6 @@ def convergence():
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("NLTK_DATA", str(SHARED / "nltk_data"))
     tables = {
         table.__name__: table for table in (findings, searched_controls, word_classes, convergence)
     }
