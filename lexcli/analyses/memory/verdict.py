@@ -14,7 +14,9 @@ def verdict(analysis: Analysis) -> list[str]:
 def _reach(analysis: Analysis) -> list[str]:
     decay, stream = analysis.decay(), analysis.stream
     if not decay.reach:
-        return ["No distance stands clear of the floor: the symbols might as well be shuffled."]
+        return [
+            "No distance stands clear of the floor: pairs tell no more than in a shuffled text."
+        ]
     chain = "well past" if outlasts_chain(decay) else "and at the far end is not well above"
     sentences = [
         f"Information stands clear of the floor up to a distance of {decay.reach:,}, {chain} "
