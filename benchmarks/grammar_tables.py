@@ -4,7 +4,6 @@ from itertools import chain
 
 import numpy as np
 
-from benchmarks.grammar import corpora.treebank()
 from benchmarks import corpora
 from lexcli.analyses.grammar.distances import PairTable, compare
 from lexcli.analyses.grammar.grammar import grammar

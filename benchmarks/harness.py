@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from benchmarks.corpora import SHARED as SHARED
 from benchmarks.corpora import MissingCorpus
 
 BASELINES = Path(__file__).with_name("baselines")

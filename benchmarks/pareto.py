@@ -2,9 +2,9 @@
 
 import tempfile
 
-from benchmarks.grammar import corpora.treebank(), write_long_corpus
-from benchmarks.harness import Figure, best_time, report, whole_process
 from benchmarks import corpora
+from benchmarks.grammar import write_long_corpus
+from benchmarks.harness import Figure, best_time, report, whole_process
 from lexcli.analyses.grammar.grammar import grammar
 from lexcli.analyses.pareto.pareto import pareto
 
