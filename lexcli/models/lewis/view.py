@@ -30,7 +30,7 @@ def run_view(run: LewisRun, list_symbols: bool = False) -> View:
         return View(heading, curves, sentences=[advice], summary=summary)
     language, tables = run.language, {}
     charts: list[Chart] = [message_grid(language), *curves]
-    if language.lexicon is not None and (list_symbols or not curves):
+    if language.lexicon is not None and (list_symbols or len(curves) < 4):
         charts.append(sweeps.lexicon_chart(language.lexicon, "Symbols"))
     if language.lexicon is not None and list_symbols:
         tables["Commonest symbols"] = sweeps.lexicon_table(language.lexicon)

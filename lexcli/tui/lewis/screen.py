@@ -32,6 +32,7 @@ class LewisScreen(TrainingScreen):
     DEFAULT_CSS = """
     LewisScreen #panels { grid-size: 2 3; grid-columns: 3fr 2fr; }
     LewisScreen #language { row-span: 3; }
+    LewisScreen.-narrow #panels { grid-columns: 11fr 5fr; }
     LewisScreen.-short #panels { grid-size: 2 2; }
     LewisScreen.-short #language { row-span: 2; }
     LewisScreen.-short #entropy { display: none; }

@@ -7,6 +7,7 @@ import pytest
 
 from lexcli.models.lewis.batches import Batches, Urn
 from lexcli.models.lewis.compiled import engine as compiled
+from lexcli.models.lewis.compiled import layout
 from lexcli.models.lewis.objects import Objects, every_object
 from lexcli.models.lewis.settings import LewisSettings
 from lexcli.models.lewis.weights import initial_weights
@@ -82,12 +83,18 @@ def test_they_agree_in_shards(task, ending, estimator, monkeypatch):
         {"hidden": 1, "embedding": 1},
         {"size": 32, "values": 16, "hidden": 32, "embedding": 17},
         {"attributes": 1, "values": 40, "frequencies": "zipf"},
-        {"attributes": 7, "values": 2},
+        {"attributes": 7, "values": 2},  # Its first two linear layers are folded into one.
     ],
     ids=str,
 )
 def test_they_agree_at_the_edges(estimator, edge):
     assert_agree(variant("reconstruct", "variable", estimator, **edge))
+
+
+@pytest.mark.parametrize(("task", "ending", "estimator"), VARIANTS)
+def test_they_agree_through_blas(task, ending, estimator, monkeypatch):
+    monkeypatch.setattr(layout, "_MOST_SMALL_WEIGHTS", 0)
+    assert_agree(variant(task, ending, estimator))
 
 
 def test_they_agree_at_the_defaults():

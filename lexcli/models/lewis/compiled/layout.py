@@ -16,7 +16,7 @@ from lexcli.simd.blas import find_sgemm
 from lexcli.simd.lanes import BLOCK, LANES, padded
 from lexcli.simd.matrices import matrix, packed, staggered
 
-_MOST_SMALL_WEIGHTS = 50_000
+_MOST_SMALL_WEIGHTS = 128 * 384  # Up to here our own product, which packs nothing, beats BLAS.
 
 
 def _spaced(columns: int) -> int:
@@ -32,7 +32,7 @@ class Parameters:
         layers = linear_layers(settings, features)
         # The inputs and outputs of each matrix, with each gate padded on its own.
         self.sizes = {
-            name: (inputs, 3 * padded(hidden) if is_gates(name) else outputs)
+            name: (inputs, 2 * padded(hidden) + hidden if is_gates(name) else outputs)
             for name, (outputs, inputs) in layers.items()
         }
         shapes = {
@@ -56,7 +56,7 @@ class Parameters:
         }
         for name, (outputs, inputs) in layers.items():
             parts = 3 if is_gates(name) else 1
-            columns = self.matrices[name][:, : self.sizes[name][1]]
+            columns = self.matrices[name][:, : padded(self.sizes[name][1])]
             used = columns.reshape(inputs + 1, parts, -1)[..., : outputs // parts]
             self._views[name.format("weight")] = used[:-1].transpose(1, 2, 0)
             self._views[name.format("bias")] = used[-1]
