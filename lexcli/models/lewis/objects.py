@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 import numpy as np
 
@@ -113,7 +114,7 @@ def read_objects(source: "TableSource", reading: TableSettings) -> Objects:
 
 def _code(sheet: "Sheet", column: str) -> tuple[list[str], Integers]:
     """A column's values in the order in which they first appear, and the number of each cell's."""
-    cells, numbers = sheet.texts(column), dict[str, int]()
+    cells, numbers = [normalize("NFC", cell) for cell in sheet.texts(column)], dict[str, int]()
     codes = np.array([numbers.setdefault(cell, len(numbers)) for cell in cells], np.int64)
     if "" in numbers:
         problem = f"{column} is empty; fill it in, with a word such as none if it has no value"

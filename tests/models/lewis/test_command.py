@@ -113,6 +113,11 @@ def test_equal_rows_are_one_object_and_labels_stay_as_they_are():
     assert objects.labels[0] == ["007", "NA", "7"] and objects.counts.tolist() == [2, 1, 1]
 
 
+def test_an_accent_is_one_value_however_it_is_encoded():
+    objects = read_objects({"colour": ["fonc\u00e9", "fonce\u0301", "red"]}, TableSettings())
+    assert objects.values == [2]
+
+
 def test_a_sweep_does_not_resume_on_a_changed_table(cli, tmp_path):
     (tmp_path / "things.csv").write_text(THINGS)
     command = ["lewis", *QUICK, "--objects", "things.csv", "--seed", "1", "-o", "runs.csv"]
