@@ -1,6 +1,7 @@
 """A Dask cluster as a place to make runs."""
 
 import logging
+import random
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from lexcli.core.progress import Cancelled, notes
 
 CONNECT_SECONDS = 3
 _CENSUS_SECONDS = 1
+_DASK_MODULES_THAT_DRAW = ("dask.sizeof", "distributed.comm.core", "distributed.utils_comm")
 
 
 class Cluster:
@@ -74,6 +76,10 @@ def _unlike_ours(version: str | None) -> str:
 def _on_worker(version: str, measure: Callable[..., Any]) -> Any:
     if version != __version__:  # A worker that has just joined can get work before it is asked.
         raise _mismatch(f"a worker has lexcli {__version__}", version)
+    # A worker samples each heartbeat with `random`, which would disturb a game that draws from it.
+    for module in map(import_module, _DASK_MODULES_THAT_DRAW):
+        if vars(module).get("random") is random:
+            vars(module)["random"] = random.Random()
     worker = distributed.get_worker()
     key = worker.get_current_task()
 

@@ -64,6 +64,22 @@ def test_a_game_and_its_agents_are_named_from_the_users_folder(cli, scheduler, w
     assert written == [Path(name).read_bytes() for name in ("agents.npz", "said.jsonl")]
 
 
+def test_dask_takes_no_draws_from_a_games_generator(scheduler, workers):
+    def draws(progress, elsewhere):
+        import random
+
+        import dask.sizeof
+
+        state = random.getstate()
+        dask.sizeof.sizeof(list(range(99)))  # As a heartbeat does, on another thread.
+        return state != random.getstate()
+
+    from lexcli.runs.cluster import connect
+
+    with connect(scheduler) as cluster:
+        assert not cluster.submit(draws).result()
+
+
 def test_a_worker_without_the_users_files_gets_copies(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("game.py").write_text("sent")
