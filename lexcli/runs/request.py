@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from lexcli.tables.sheet import Sheet
 
 MOST_TABULATED = 100_000
-_REMARKS = ("word", "probability", "outside", "solved")  # Of lexicons and of predictions.
+_REMARKS = (  # The columns that an option or a prediction adds.
+    *("word", "probability", "probability_argmax", "iteration", "diversity", "expected_diversity"),
+    *("outside", "solved"),
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Request:
 def points_in(sheet: "Sheet", declared: Mapping[str, Parameter], results: Collection[str]) -> Table:
     """The checked settings in the table of `at`, with None for an empty cell.
 
-    Columns that begin like `results` are passed over. Any other may be a misspelt setting.
+    `results` and their intervals are passed over. Any other column may be a misspelt setting.
     """
     if len(sheet) > MOST_TABULATED:
         raise SettingError("at", f"takes at most {MOST_TABULATED:,} rows; split {sheet.name} up")
@@ -74,10 +77,13 @@ def points_in(sheet: "Sheet", declared: Mapping[str, Parameter], results: Collec
         if str(solved).lower() == "false":
             raise sheet.error(row, "no setting gives this row's target; remove it")
     known = f"The settings are {', '.join(declared)}"
+    intervals = (f"{name}_{end}" for name in (*declared, *results) for end in ("low", "high"))
+    passed_over = {*results, *_REMARKS, *intervals}
     columns: dict[str, list[Any]] = {}
     for name in sheet.columns:
         if name not in declared:
-            if name.startswith((*results, *_REMARKS)) or name.endswith(("_low", "_high")):
+            # Alone, a trace's `iteration` is a slip for `iterations`.
+            if name in passed_over and f"{name}s" not in declared.keys() - set(sheet.columns):
                 continue
             raise SettingError(
                 "at", f"{sheet.name} has a column {name}; remove or rename it. {known}"

@@ -50,6 +50,8 @@ def test_a_tables_rows_join_a_file_that_shares_no_value_with_them(tmp_path):
     ("table", "options", "message"),
     [
         ("beta,sise\n1,2\n", [], "has a column sise"),
+        ("beta,entropy_coeficient\n1,2\n", [], "has a column entropy_coeficient"),
+        ("beta,iteration\n1,2\n", [], "has a column iteration"),
         ("beta,size\n1,2\n0,2\n", [], "line 3: beta must be"),
         ("beta,size\n1,2\n", ["--beta", 3], "--beta: is also a column of --at"),
         ("beta,seed\n1,2\n", ["--runs", 3], "has each run's seed"),
