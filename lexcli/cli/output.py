@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -179,6 +180,8 @@ class Output:
             summary = None if self.summary else view().summary
             return {**({} if summary is None else {"summary": summary}), **view().extras}
 
+        tables = iter(tables)  # Stored runs come only at the end: until then, start no draft.
+        tables = chain([*islice(tables, 1)], tables)
         pieces: Iterator[str]
         if self.kind == "csv":
             pieces = csv_text(tables, not self.no_header)

@@ -17,7 +17,7 @@ from lexcli.runs.request import Request
 from lexcli.runs.result_file import holds_runs
 from lexcli.runs.results import SUMMARY_LIMIT, loaded_runs, view_sweep
 from lexcli.runs.summary import Summary
-from lexcli.runs.sweep import Store, Sweep, note_stored, open_sweep
+from lexcli.runs.sweep import Store, Sweep, note_stored, open_sweep, sparing
 from lexcli.runs.system import System
 from lexcli.tables.table import Table
 
@@ -53,11 +53,12 @@ def run_model(
     store, output, kept = _choose_store(plan, running, output)
     inputs = [] if at is None else [at]
     is_store = store is not None and store.path == output.file
-    outputs = replace(output, output=None).check(inputs) if is_store else kept.check(inputs)
+    with sparing(store):
+        outputs = replace(output, output=None).check(inputs) if is_store else kept.check(inputs)
     where: dict[str, Any] = {"jobs": running.jobs, "cluster": running.cluster}
     with open_sweep(plan, store, files=request.files, outputs=outputs, **where) as sweep:
-        if not output.summary:
-            output.chosen(sweep.plan.column_types)
+        if output.columns:
+            output.chosen(_summary_columns(plan) if output.summary else sweep.plan.column_types)
         note_stored([sweep])
         _run_and_emit(sweep, Summary(sweep.plan, keep_failed), output, is_store)
         kept.note_output()
@@ -78,11 +79,20 @@ def _choose_store(
             output = replace(output, output=None)
             return Store(file), output, KeptRuns(None, output)
     if running.runs_dir is None and file is not None and output.kind != "csv":
-        # As with a plain CSV file, overwriting starts afresh.
         folder = file.with_name(file.name + ".runs")
+        if len(plan) == 1 and not folder.exists():
+            return None, output, KeptRuns(None, output)
+        # As with a plain CSV file, overwriting starts afresh.
         return Store.in_folder(folder, name, spare=False), output, KeptRuns(folder, output)
     kept = KeptRuns.beside(output, running.runs_dir)
     return Store.in_folder(kept.folder, name) if kept.folder else None, output, kept
+
+
+def _summary_columns(plan: Plan) -> Iterable[str]:
+    """Those of the summary of one stand-in run, so that a misspelt name costs no work."""
+    trial = Summary(replace(plan, system=replace(plan.system, detail="run")))
+    trial.add(Table.from_rows([next(plan.rows())[0] | dict.fromkeys(plan.system.measures, 1)]))
+    return trial.table.columns
 
 
 def _run_and_emit(sweep: Sweep, summary: Summary, output: Output, is_store: bool) -> None:

@@ -19,6 +19,8 @@ RECORD_SUFFIX = ".meta.json"
 class Occupied(SettingError):
     """A file that `overwrite` would replace."""
 
+    path: Path
+
 
 class Outputs:
     """The files of one piece of work. Claim each output before the work starts.
@@ -53,14 +55,13 @@ class Outputs:
             raise SettingError(setting, f"{path} must end in {' or '.join(suffixes)}")
         check_writable(setting, path)
         _refuse_input(setting, path, self._inputs)
-        for other, owner in self._claimed.items():
-            if owner != setting and _same(path, other):
-                problem = f"{path} is named for {mention(owner)} too; choose another name"
-                raise SettingError(setting, problem)
+        self._refuse_claimed(setting, path)
         _refuse_locked(path)
         if path.exists() and path.stat().st_size and not (self.overwrite or replaceable(path)):
             remedy = f"choose another name, or add {mention('overwrite', True)}"
-            raise Occupied(setting, f"{path} exists; {remedy}")
+            refusal = Occupied(setting, f"{path} exists; {remedy}")
+            refusal.path = path
+            raise refusal
         self._claimed[path] = setting
         return path
 
@@ -73,11 +74,14 @@ class Outputs:
             TemporaryFile(dir=next(filter(Path.exists, (path, *path.parents)))).close()
         except OSError as error:
             raise SettingError(setting, f"cannot write in {path}: {error.strerror}") from None
+        self._refuse_claimed(setting, path)
+        return path
+
+    def _refuse_claimed(self, setting: str, path: Path) -> None:
         for other, owner in self._claimed.items():
-            if _same(path, other):
+            if owner != setting and _same(path, other):
                 problem = f"{path} is named for {mention(owner)} too; choose another name"
                 raise SettingError(setting, problem)
-        return path
 
 
 def _named(setting: str, name: _Name) -> Path:

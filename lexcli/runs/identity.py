@@ -1,5 +1,6 @@
 """Whether a result file holds the experiment that a plan is part of, and if not, why."""
 
+import math
 from pathlib import Path
 
 from lexcli.core.errors import InputError
@@ -13,9 +14,13 @@ from lexcli.runs.stored import Layout
 _MOST_LISTED = 6
 
 
+class OtherExperiment(InputError):
+    """A file of results that `overwrite` would start afresh."""
+
+
 def refusal(path: Path, reason: str, way_in: str = "") -> InputError:
     choice = f"{way_in}. Otherwise choose" if way_in else "Choose"
-    return InputError(
+    return OtherExperiment(
         f"{path} does not hold this experiment: {reason}. {choice} another name, or add"
         f" {mention('overwrite', True)} to discard its rows"
     )
@@ -57,18 +62,29 @@ def check_rows(path: Path, record: Record, layout: Layout, plan: Plan) -> None:
     unshared = {n: v for n, v in layout.unshared.items() if n not in plan.tabulated}
     if not unshared:
         return
-    stored = {name: sorted(values, key=str) for name, values in unshared.items()}
+    stored = {name: sorted(values, key=_in_order) for name, values in unshared.items()}
     reason = "; ".join(
         f"it has {mention(name)} {_listed(theirs)}, not {_listed(plan.values[name])}"
         for name, theirs in stored.items()
     )
-    both = {name: [*theirs[:1], *plan.values[name]] for name, theirs in stored.items()}
-    if any(None in values for values in both.values()):
-        raise refusal(path, reason)
-    way_in = "To add to it, list a stored value along with the new"
-    if max(map(len, both.values())) <= _MOST_LISTED:
-        way_in += ": " + " ".join(mention(n, ",".join(map(spell, v))) for n, v in both.items())
-    raise refusal(path, reason, way_in)
+    both = {name: [theirs[0], *plan.values[name]] for name, theirs in stored.items()}
+    can_list = not any(None in values for values in both.values())
+    ways_in = []
+    if not can_list or all(len(theirs) == 1 for theirs in stored.values()):
+        give = " ".join(mention(n, v[0]) for n, v in stored.items() if v[0] is not None)
+        omit = " ".join(mention(n) for n, v in stored.items() if v[0] is None)
+        steps = filter(None, [give and f"give {give}", omit and f"leave out {omit}"])
+        ways_in.append(f"To carry on, {' and '.join(steps)}")
+    if can_list:
+        ways_in.append("To add to it, list a stored value along with the new")
+        if max(map(len, both.values())) <= _MOST_LISTED:
+            lists = (mention(name, ",".join(map(spell, v))) for name, v in both.items())
+            ways_in[-1] += ": " + " ".join(lists)
+    raise refusal(path, reason, ". ".join(ways_in))
+
+
+def _in_order(value: Value) -> tuple[float, str]:
+    return value if isinstance(value, int | float) else math.inf, str(value)
 
 
 def _listed(values: list[Value]) -> str:

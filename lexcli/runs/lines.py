@@ -15,6 +15,9 @@ from lexcli.tables.writing import csv_lines
 
 BLOCK_BYTES = 1 << 20
 
+Kind = Callable[[str], Any]
+"""A column's type, or a function that reads its cells."""
+
 
 @dataclass(frozen=True)
 class Header:
@@ -44,7 +47,7 @@ class Header:
         return (self.ending.join(csv_lines(Table(ordered))) + self.ending).encode()
 
     def parse(
-        self, lines: list[bytes], types: Mapping[str, type], defaults: Mapping[str, Value]
+        self, lines: list[bytes], types: Mapping[str, Kind], defaults: Mapping[str, Value]
     ) -> Table:
         """These columns of some lines. One that the file lacks has its default, or is empty."""
         rows = list(csv.reader(map(bytes.decode, lines)))
@@ -115,17 +118,19 @@ def _keyword(cell: str) -> Value:
     return literal(unescape_cell(cell))
 
 
-_READERS: dict[type, Callable[[str], Any]] = {str: unescape_cell, object: _keyword, bool: literal}
+_READERS: dict[Kind, Kind] = {str: unescape_cell, object: _keyword, bool: literal}
 
 
-def _convert(cells: tuple[str, ...], kind: type) -> list[Any]:
+def _convert(cells: tuple[str, ...], kind: Kind) -> list[Any]:
+    if kind in (int, float, str) and "NA" in cells:  # R's empty cell.
+        cells = tuple("" if cell == "NA" else cell for cell in cells)
     try:
         return _read_all(cells, _READERS.get(kind, kind))
     except ValueError:
         return _read_all(cells, _whole)
 
 
-def _read_all(cells: tuple[str, ...], read: Callable[[str], Any]) -> list[Any]:
+def _read_all(cells: tuple[str, ...], read: Kind) -> list[Any]:
     if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
         return [read(cells[0]) if cells[0] else None] * len(cells)
     if "" in cells:

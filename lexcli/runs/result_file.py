@@ -9,13 +9,17 @@ import os
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
+from lexcli.core.errors import InputError
 from lexcli.core.outputs import replacing
 from lexcli.core.progress import notes
+from lexcli.core.text import unescape_cell
+from lexcli.core.wording import mention
 from lexcli.runs.identity import check_record, check_rows, refusal
 from lexcli.runs.lines import BLOCK_BYTES, Header, read_blocks
 from lexcli.runs.plan import CHUNK, Plan
@@ -43,7 +47,7 @@ class ResultFile:
     def __init__(
         self, path: Path, plan: Plan, files: Mapping[str, Destination], afresh: bool = False
     ) -> None:
-        self.path, self.plan, self._files = path, plan, files
+        self.path, self.plan, self._files, self._afresh = path, plan, files, afresh
         header = Header.of(csv_header(plan.column_types).encode())
         self.layout = Layout(header, len(header.line), np.zeros(len(plan), bool))
         self.record: Record | None = None
@@ -79,6 +83,9 @@ class ResultFile:
 
     def keep(self, batches: Iterable[Finished]) -> Generator[Finished, None, None]:
         """Store the missing runs, yielding each batch, and leave the file in plan order."""
+        if self.record is None:  # What is there stays until a run can take its place.
+            batches = iter(batches)
+            batches = chain([*islice(batches, 1)], batches)
         try:
             self._prepare()
             if self.stored_runs < len(self.plan):
@@ -91,8 +98,9 @@ class ResultFile:
                 self._put_in_order()
             if isinstance(stop, KeyboardInterrupt | OSError):
                 notes.info(
-                    "Stopped with %s of %s runs in %s. The same command carries on.",
+                    "Stopped with %s of %s runs in %s. The same command%s carries on.",
                     *(f"{self.stored_runs:,}", f"{len(self.plan):,}", self.path),
+                    f" without {mention('overwrite', True)}" if self._afresh else "",
                 )
             raise
 
@@ -139,6 +147,9 @@ class ResultFile:
         with self.path.open("ab") as file:
             synced = time.monotonic()
             for batch in batches:
+                now = self.path.stat()
+                if now.st_size != self.layout.end or now.st_ino != os.fstat(file.fileno()).st_ino:
+                    raise self._disturbed()
                 again = np.zeros(len(batch.positions), bool)
                 if self.layout.wanting:
                     again[:] = [place in self.layout.wanting for place in batch.positions.tolist()]
@@ -153,6 +164,14 @@ class ResultFile:
                     synced = time.monotonic()
                 yield batch
             os.fsync(file.fileno())
+
+    def _disturbed(self) -> InputError:
+        """The rows are no longer where the layout says, so none may be moved."""
+        self._remade = {}
+        return InputError(
+            f"another program changed {self.path} while the sweep ran, so it has stopped."
+            " Run it again to carry on"
+        )
 
     def _append(self, file: BinaryIO, batch: Finished) -> None:
         layout, sizes = self.layout, []
@@ -189,7 +208,9 @@ class ResultFile:
                 else:
                     old.seek(start)
                     for place in range(start, end, BLOCK_BYTES):
-                        new.write(old.read(min(BLOCK_BYTES, end - place)))
+                        new.write(block := old.read(min(BLOCK_BYTES, end - place)))
+                    if not block.endswith(b"\n"):
+                        raise self._disturbed()
                 if position < len(self.plan):
                     self._planned_end = new.tell()
             self._set_aside(
@@ -208,7 +229,8 @@ class ResultFile:
         others = [name for name in header.names if name not in types]
         for position, table in remade.items():
             lines = [_read(file, *span) for span in self.layout.wanting[position]]
-            old_rows = header.parse(lines, types | dict.fromkeys(others, str), self.plan.defaults)
+            readers = {**types, **dict.fromkeys(others, unescape_cell)}
+            old_rows = header.parse(lines, readers, self.plan.defaults)
             rows = [row | dict.fromkeys(others) for row in table]
             unmatched = {_place(row, system.order_column): row for row in rows}
             for line, old in zip(lines, old_rows, strict=True):

@@ -62,7 +62,7 @@ class RunFiles:
 
     def claim(self, outputs: Outputs, own: Collection[str] = ()) -> None:
         """Check the destinations. The files of the `own` options are those of the stored run."""
-        for each in self.destinations:
+        for each in sorted(self.destinations, key=lambda each: each.is_folder):
             if each.is_folder:
                 outputs.claim_folder(each.option, each.path)
             else:
@@ -78,11 +78,17 @@ class RunFiles:
             path = destination.path
             if destination.is_folder:
                 path.mkdir(parents=True, exist_ok=True)
-                path /= self._stem(run) + self.system.files[destination.option].suffix
+                path /= self._stem(run) + self._suffix(destination.option)
             with replacing(path) as draft:
                 draft.write_bytes(content)
             names[column] = str(path)
         return names
+
+    def _suffix(self, option: str) -> str:
+        """No two kinds of file have the same, so that they can share a folder."""
+        suffix = self.system.files[option].suffix
+        first = next(name for name, kind in self.system.files.items() if kind.suffix == suffix)
+        return suffix if option == first else f".{option}{suffix}"
 
     def _stem(self, run: Row) -> str:
         """It follows from all that defines the run, so only the same run can replace a file."""

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lexcli.core.errors import InputError
 from lexcli.core.files import PathLike
-from lexcli.core.outputs import Outputs, locked
+from lexcli.core.outputs import Occupied, Outputs, locked
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.sources import Sources
+from lexcli.core.wording import mention
+from lexcli.runs.identity import OtherExperiment
 from lexcli.runs.plan import Plan
 from lexcli.runs.record import record_path
-from lexcli.runs.result_file import ResultFile
+from lexcli.runs.result_file import ResultFile, holds_runs
 from lexcli.runs.run_files import RunFiles
 from lexcli.runs.runner import Finished, run_plan
 from lexcli.tables.table import Table
@@ -134,8 +135,24 @@ def open_sweep(
         if store is not None:
             stack.enter_context(locked(_claim(store, outputs)))
             results = _open_results(store, plan, run_files, outputs.overwrite)
-        run_files.claim(outputs, results.layout.own_files if results else ())
+        with sparing(store):
+            run_files.claim(outputs, results.layout.own_files if results else ())
         yield Sweep(results.plan if results else plan, results, run_files, jobs, cluster)
+
+
+@contextmanager
+def sparing(store: Store | None) -> Iterator[None]:
+    """Do not advise `overwrite` for another file if it would cost the stored runs too."""
+    try:
+        yield
+    except Occupied as error:
+        if store is None or store.spare or not holds_runs(store.path):
+            raise
+        raise Occupied(
+            error.name,
+            f"{error.path} exists; delete it, or choose another name. {mention('overwrite', True)}"
+            f" would also discard the runs in {store.path}",
+        ) from None
 
 
 def _claim(store: Store, outputs: Outputs) -> Path:
@@ -149,7 +166,7 @@ def _claim(store: Store, outputs: Outputs) -> Path:
 def _open_results(store: Store, plan: Plan, files: RunFiles, overwrite: bool) -> ResultFile:
     try:
         results = ResultFile(store.path, plan, files.by_column, overwrite and not store.spare)
-    except InputError:
+    except OtherExperiment:
         if not overwrite:
             raise
         return ResultFile(store.path, plan, files.by_column, afresh=True)

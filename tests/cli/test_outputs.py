@@ -78,13 +78,45 @@ def test_the_advice_on_adding_a_value_works(cli):
 
 
 def test_json_results_are_not_replaced_by_others_unasked(cli):
-    cli("filex", "-o", "run.json")
+    cli(*GRID, "-o", "run.json")
     first = Path("run.json").read_text()
-    assert cli("filex", "--beta", 3, "-o", "run.json").exit_code == 2
-    assert cli("filex", "-o", "run.json").exit_code == 0
+    assert cli(*GRID, "--size", 3, "-o", "run.json").exit_code == 2
+    assert cli(*GRID, "-o", "run.json").exit_code == 0
     assert Path("run.json").read_text() == first
-    cli("filex", "-o", "run.json", "--overwrite")
+    cli(*GRID, "-o", "run.json", "--overwrite")
     assert Path("run.json").read_text() != first
+
+
+def test_a_lone_run_into_json_leaves_only_that_file(cli):
+    assert [cli("filex", "-o", "run.json").exit_code for _ in range(2)] == [0, 2]
+    assert list(Path().iterdir()) == [Path("run.json")]
+
+
+@pytest.mark.parametrize(
+    ("first", "more", "theirs"),
+    [("runs.csv", ["--figure", "photo.svg"], "photo.svg"), ("runs.tex", [], "runs.tex")],
+)
+def test_no_advice_on_another_file_costs_the_stored_runs(cli, first, more, theirs):
+    cli(*GRID, "-o", first)
+    Path(theirs).write_text("the user's own")
+    assert "exists; delete it" in cli(*GRID, "-o", first, *more).stderr
+    Path(theirs).unlink()
+    assert "8 of the 8 runs are already" in cli(*GRID, "-o", first).stderr
+
+
+@pytest.mark.parametrize(("sweep", "column"), [("1:9:3", "tau"), ("5", "mean")])
+def test_a_misspelt_column_of_the_summary_is_refused_before_the_work(cli, sweep, column):
+    command = ["filex", "--beta", sweep, "--lexicon", "--summary", "--runs-dir", "kept"]
+    assert "no column 'taw'" in cli(*command, "--columns", "taw").stderr
+    assert not Path("kept/filex.csv").exists()
+    assert cli(*command, "--columns", column).stdout.startswith(column)
+
+
+def test_messages_and_meanings_can_share_a_folder(cli):
+    files = ["--messages", "said", "--meanings", "said"]
+    cli("train", "--steps", 256, "--episodes", 2, "--runs", 2, *files)
+    assert len(list(Path("said").glob("*.meanings.jsonl"))) == 2
+    assert len(list(Path("said").iterdir())) == 4
 
 
 def test_a_sweep_into_json_keeps_its_runs_when_it_is_terminated(cli, spawn):
@@ -93,6 +125,7 @@ def test_a_sweep_into_json_keeps_its_runs_when_it_is_terminated(cli, spawn):
     while not (kept.exists() and kept.read_text().count("\n") > 3):
         assert process.poll() is None
         time.sleep(0.01)
+    assert not list(Path().glob(".*.json"))  # So not even kill -9 leaves a draft.
     process.terminate()
     assert "carries on" in process.communicate()[1]
     assert process.returncode == 128 + signal.SIGTERM

@@ -8,12 +8,14 @@ import time
 from itertools import chain
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lexcli
 from lexcli.core.outputs import locked
+from tests.runs import toy
 
 SWEEP = {"beta": "1,2,2,5", "size": 3, "iterations": 4, "runs": 2}
 LONG = ["filex", "--beta", "100:1000:200", "--iterations", "1e4", "-o", "long.csv"]
@@ -77,6 +79,57 @@ def test_another_experiment_is_refused_and_left_alone(cli, tmp_path, change, nam
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
     assert cli(*command, *change, "--overwrite").exit_code == 0
     assert Path("runs.csv").read_text() == cli(*command[:-2], *change).stdout
+
+
+def test_overwriting_waits_for_a_run_and_says_how_to_carry_on(tmp_path, caplog):
+    def stop(done, total):
+        if path.read_bytes() != before:
+            raise KeyboardInterrupt
+
+    path = tmp_path / "runs.csv"
+    toy.sweep(path, runs=9)
+    before = path.read_bytes()
+    with pytest.raises(lexcli.InputError, match="jobs"):
+        lexcli.sweep(output=path, overwrite=True, jobs=-5)
+    assert path.read_bytes() == before
+    with pytest.raises(KeyboardInterrupt), caplog.at_level("INFO", "lexcli"):
+        lexcli.sweep(runs=9, output=path, overwrite=True, progress=stop)
+    assert "command without overwrite=True carries on" in caplog.text
+
+
+def test_overwriting_spares_a_damaged_folder_of_runs(cli):
+    cli("filex", "--runs", 3, "--runs-dir", "kept")
+    Path("kept/filex.csv").write_text(damaged := Path("kept/filex.csv").read_text() + "oops\n")
+    assert "line 5" in cli("filex", "--runs", 3, "--runs-dir", "kept", "--overwrite").stderr
+    assert Path("kept/filex.csv").read_text() == damaged
+
+
+@pytest.mark.parametrize("in_place", [True, False])
+def test_a_file_saved_by_another_program_in_mid_sweep_is_not_garbled(tmp_path, in_place):
+    def save(rows):
+        text = path.read_bytes().replace(b"\n", b"\r\n" if in_place else b"\n")
+        (path if in_place else tmp_path / "new").write_bytes(text)
+        (path if in_place else tmp_path / "new").replace(path)
+
+    path = tmp_path / "runs.csv"
+    with pytest.raises(lexcli.InputError, match="another program changed"):
+        toy.sweep(path, runs=9, watch=save)
+    assert toy.sweep(path, runs=9) == toy.sweep(None, runs=9)
+
+
+def test_a_file_saved_by_r_is_carried_on(tmp_path, made):
+    path = tmp_path / "runs.csv"
+    toy.sweep(path, rate="0.5,2")
+    pd.read_csv(path).to_csv(path, na_rep="NA", float_format="%.15g")
+    assert len(toy.sweep(path, rate="0.5,2", runs=2)) == len(made) == 4
+
+
+def test_the_advice_on_an_unset_value_works(tmp_path):
+    path, rules = tmp_path / "runs.csv", tmp_path / "rules"
+    rules.touch()
+    toy.sweep(path, size=4)
+    with pytest.raises(lexcli.InputError, match="carry on, give size=4 and leave out rules"):
+        toy.sweep(path, rules=str(rules))
 
 
 def test_a_strangers_file_and_a_damaged_line_are_refused(cli):
