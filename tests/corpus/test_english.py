@@ -1,3 +1,4 @@
+import io
 import os
 import textwrap
 import threading
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.corpora import MissingCorpus, english
 from lexcli.core.errors import InputError
 from lexcli.corpus.coding import END
 from lexcli.corpus.english import models, perceptron, splitting
@@ -28,6 +30,13 @@ scraps = st.lists(
 )
 
 
+@pytest.fixture(scope="module")
+def nltk_models():
+    """Tests use NLTK's models wherever it finds them, and never download."""
+    if missing := models._missing(io.StringIO()):
+        pytest.skip(f"needs NLTK's models: python -m nltk.downloader {' '.join(missing)}")
+
+
 def tokens_of(sentence):
     entries = splitting.split_entries([sentence])
     tokens = splitting.tokenize(entries)
@@ -43,14 +52,18 @@ def test_tokens_are_nltks(pieces):
 
 @settings(max_examples=300)
 @given(scraps)
-def test_sentences_are_nltks(shared, pieces):
+def test_sentences_are_nltks(nltk_models, pieces):
     text = " ".join("".join(pieces).split())
     assert splitting._punkt().split(text) == nltk.sent_tokenize(text)
 
 
-@pytest.mark.parametrize("name", ["state-union/2003-GWBush.txt", "sherlock/sherlock-4-stories.txt"])
-def test_tags_are_nltks(shared, name):
-    text = " ".join(plain((shared / "data" / name).read_text("utf-8")).split())
+@pytest.mark.parametrize("usual", ["state-union", "sherlock"])
+def test_tags_are_nltks(nltk_models, usual):
+    try:
+        path = max(english(usual).rglob("*.txt"))
+    except MissingCorpus as missing:
+        pytest.skip(str(missing))
+    text = " ".join(plain(path.read_text("utf-8", "replace")[:80_000]).split())
     sentences = nltk.sent_tokenize(text)
     assert splitting._punkt().split(text) == sentences
     words = [nltk.word_tokenize(sentence, preserve_line=True) for sentence in sentences]
@@ -63,7 +76,7 @@ def test_tags_are_nltks(shared, name):
     ]
 
 
-def test_punctuation_is_dropped_and_sentences_are_closed(shared, read):
+def test_punctuation_is_dropped_and_sentences_are_closed(nltk_models, read):
     assert read("a.txt", "The dog, sadly, ran [home]! It gave up.")[-5:] == (
         [".", "PRP", "VBD", "other", "."]
     )
@@ -71,7 +84,7 @@ def test_punctuation_is_dropped_and_sentences_are_closed(shared, read):
 
 
 @pytest.mark.parametrize("symbols", ["penn", "words", "letters"])
-def test_text_as_people_save_it(shared, read, symbols, request):
+def test_text_as_people_save_it(nltk_models, read, symbols, request):
     clean = read("a.txt", STORY, symbols=symbols)
     curly = STORY.replace(' "', " “").replace('"', "”").replace("'", "’").replace("--", "—")
     curly = curly.replace("...", "…")
@@ -86,7 +99,7 @@ def test_text_as_people_save_it(shared, read, symbols, request):
     assert read("a.txt", STORY, symbols=symbols) == clean
 
 
-def test_limits(shared, read):
+def test_limits(nltk_models, read):
     with pytest.raises(InputError, match="line 2: a word is over the limit"):
         read("a.txt", "The word is\n" + "a" * 10_001, input_format="text")
     with pytest.raises(InputError, match="a sentence is over the limit"):
@@ -163,7 +176,7 @@ def test_a_feature_that_nltk_renames_stops_the_tagger():
         perceptron.Perceptron(tagger)
 
 
-def test_one_short_odd_file_does_not_stop_english(shared, tmp_path, caplog):
+def test_one_short_odd_file_does_not_stop_english(nltk_models, tmp_path, caplog):
     spanish = "El perro come pan en la casa. "
     (tmp_path / "a.txt").write_text(spanish)
     (tmp_path / "b.txt").write_text(STORY)
