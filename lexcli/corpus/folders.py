@@ -21,7 +21,7 @@ EXTENSIONS = {
     **dict.fromkeys((".txt", ".text"), "text"),
     **dict.fromkeys((".pos", ".tag", ".tagged"), "tagged"),
     **dict.fromkeys((".conllu", ".conllup", ".conll", ".conllx"), "conllu"),
-    **dict.fromkeys((".mrg", ".ptb"), "trees"),
+    **dict.fromkeys((".mrg", ".ptb", ".tbf"), "trees"),
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
     **dict.fromkeys((".tok", ".tokens"), "tokens"),
     **dict.fromkeys((".csv", ".tsv"), "counts"),
@@ -104,7 +104,7 @@ def list_folder(name: str, settings: ReadingSettings) -> Listing:
         named, visible = (
             [p for p in paths if _matches(p, name, include)] for paths in (named, visible)
         )
-    ignored += [path for path in (*named, *visible) if _PAPERWORK.fullmatch(path.name)]
+    ignored += [path for path in (*named, *visible) if _is_paperwork(path)]
     named, visible = (sorted({*paths} - {*ignored}) for paths in (named, visible))
     chosen = sorted({*named, *_choose(visible, settings)})
     if not chosen:
@@ -121,6 +121,14 @@ def list_folder(name: str, settings: ReadingSettings) -> Listing:
     listing = Listing(name, chosen, sorted({*visible} - {*chosen}), ignored)
     listing.check(settings)
     return listing
+
+
+def _is_paperwork(path: Path) -> bool:
+    """NLTK lists the files of a corpus by category in cats.txt, which 'brown/ca*' matches too."""
+    if path.name == "cats.txt":
+        with suppress(OSError, IndexError, ValueError), path.open("rb") as file:
+            return (path.parent / os.fsdecode(file.readline(200).split()[0])).is_file()
+    return _PAPERWORK.fullmatch(path.name) is not None
 
 
 def _extension(path: Path) -> str:

@@ -1,6 +1,7 @@
 """Messages and tagged sentences that are already in Python: lists, arrays and tensors."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from numbers import Real
@@ -15,7 +16,7 @@ from lexcli.corpus.formats.sequences import spell_token
 from lexcli.corpus.series import Codes
 from lexcli.corpus.tagsets import NO_TAG, spell_tagged
 
-MESSAGES, SENTENCES = "messages", "sentences"
+MESSAGES, SENTENCES, COUNTS = "messages", "sentences", "counts"
 _AT_ONCE = 1 << 14
 _TEXT = (str, bytes, os.PathLike)
 
@@ -28,7 +29,7 @@ def as_list(values: Any) -> list[Any]:
         values = values.tolist()
     if isinstance(values, (*_TEXT, Mapping)) or not isinstance(values, Iterable):
         raise InputError(f"expected a list, an array or a tensor, not {_show(values)}")
-    return values if isinstance(values, list) else list(values)
+    return values if type(values) is list else list(values)
 
 
 def is_token(value: Any) -> bool:
@@ -36,11 +37,20 @@ def is_token(value: Any) -> bool:
 
 
 def classify(given: Any) -> tuple[str, Any]:
-    """Whether a corpus holds messages, tagged sentences or lines of text, and those themselves."""
-    if getattr(given, "ndim", None) == 2 and not hasattr(given, "columns"):
+    """Whether a corpus holds messages, tagged sentences, counts or lines of text, and those."""
+    if isinstance(given, Mapping):
+        return COUNTS, given
+    is_table = hasattr(given, "columns")
+    if is_table or getattr(given, "ndim", None) == 2:
         matrix = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given)
         if matrix.dtype.kind in "iu":
             return MESSAGES, matrix
+        if is_table and matrix.dtype.kind != "f":
+            raise InputError(
+                "a table's rows are taken for messages only if they are all numbers. Give its "
+                "column of messages, a list of (word, tag) for each sentence, or for counts "
+                "dict(zip(words, counts))"
+            )
     items = as_list(given)
     if items and all(isinstance(item, _TEXT) for item in items):
         return "text", items
@@ -71,6 +81,8 @@ def encode(kind: str, messages: Any, name: str, request: Request) -> Iterator[Co
     """The codes of what `classify` found, with an end symbol after each message."""
 
     def spell(token: Any) -> list[str]:
+        if kind == MESSAGES and request.symbols == "words":
+            return spell_tagged(_written(token), NO_TAG, "words")
         if kind == MESSAGES:
             return spell_token(_written(token), request.symbols)
         if not _is_pair(token):
@@ -100,7 +112,20 @@ def _encode_each(batch: list[Any], start: int, coder: Coder, place: str) -> Iter
             raise InputError(f"{place} {number}: {_NO_TOKEN}") from None
 
 
-_NO_TOKEN = "a token must be a whole number or a string (for one-hot vectors, give argmax(-1))"
+def word_counts(given: Mapping[Any, Any]) -> Counter[str]:
+    """The counts of a dict, a Counter or NLTK's FreqDist, with the words as written."""
+    totals: Counter[str] = Counter()
+    for word, count in given.items():
+        if not (isinstance(count, Real) and 0 <= float(count) <= 1e15 and count % 1 == 0):
+            raise InputError(f"the count of {word!r:.40} must be a whole number, not {count!r:.40}")
+        totals[str(word)] += int(float(count))
+    return totals
+
+
+_NO_TOKEN = (
+    "a token must be a whole number, a string or a (word, tag) pair (join batches or paragraphs "
+    "into one list, and for one-hot vectors give argmax(-1))"
+)
 
 
 def _written(token: Any) -> str:
@@ -119,6 +144,6 @@ def _show(value: Any) -> str:
 def lines_need_a_format() -> InputError:
     return InputError(
         "a list of strings could be paths, sentences or tokens. Give paths as separate arguments, "
-        f"split each message into a list, or name the lines' format, as in "
+        "a list for each message ([tokens] for a single one), or the lines' format, as in "
         f"{mention('input_format', 'text')}"
     )

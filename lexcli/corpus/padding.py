@@ -16,6 +16,7 @@ _LEAST_MESSAGES = 3
 _LEAST_SHARE = 0.01
 _CHANCE = 0.02
 _HABIT = 0.25
+_PADDING_NAMES = {"-1", "-100", "<pad>", "<PAD>", "[PAD]", "PAD"}
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,12 @@ def _cut_at(corpus: Corpus, token: str | None) -> Corpus:
     spoken = np.repeat(
         np.append(True, is_end[marks]), np.diff(marks, prepend=0, append=len(is_end))
     )
+    closing = is_end[marks]
+    if 2 * (uncut := np.count_nonzero(closing & np.append(True, closing[:-1]))) > closing.sum():
+        notes.warning(
+            f"{corpus.name}: {uncut / closing.sum():.0%} of the messages have no {token[:40]!r}, "
+            f"so it may be an ordinary token. If so, leave out {mention('end_token')}."
+        )
     return corpus.keep(spoken)
 
 
@@ -121,6 +128,8 @@ def find_fillers(corpus: Corpus) -> Fillers:
     """Look for padding on either side of the messages, and for a token that closes them all."""
     series, size = corpus.series, len(corpus.alphabet)
     padding = _trailing_padding(series, corpus.end, size)
+    if padding is None:
+        padding = _named_padding(corpus)
     if padding is None:
         padding = _trailing_padding(np.roll(series[::-1], -1), corpus.end, size)
     end = None
@@ -148,6 +157,16 @@ def _trailing_padding(series: Codes, end: int, size: int) -> int | None:
     others = changes & (before != end) & (before != best)
     rate = (np.count_nonzero(others & (after == end)) + 1) / (np.count_nonzero(others) + 2)
     return best if np.count_nonzero(repeats) * rate ** int(padded[best]) < _CHANCE else None
+
+
+def _named_padding(corpus: Corpus) -> int | None:
+    """A token such as -1 or <pad> that is only ever last. With that name it needs no runs."""
+    for code, name in enumerate(corpus.alphabet):
+        if name in _PADDING_NAMES:
+            after = corpus.series[1:][corpus.series[:-1] == code]
+            if len(after) >= _LEAST_MESSAGES and (after == corpus.end).all():
+                return code
+    return None
 
 
 def _closing_token(series: Codes, end: int) -> int | None:

@@ -1,6 +1,6 @@
 """Read corpora as the commands do: from files, folders and Python objects to series of symbols."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -99,6 +99,8 @@ def gather(
         "include": (any(source.listings for source in sources), "folders"),
     } | {name: (not formats.isdisjoint(kinds), what) for name, (kinds, what) in _SCOPES.items()}
     for name, (used, what) in uses.items():
+        if name != "padding" and all(isinstance(file.content, Mapping) for file in files):
+            used = False  # A dict of counts has no format or columns.
         if not used and getattr(settings, name, None) not in (None, KEEP_ALL):
             remedy = "Leave it out"
             if name in _SCOPES and files[0].content is None:

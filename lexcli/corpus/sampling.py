@@ -53,7 +53,7 @@ class Sampler:
         """Sentences until the next would pass `size` symbols: any, or one run from any start."""
         lengths, corpus = self._lengths, self.corpus
         if lengths.sum() <= size:
-            return corpus
+            return replace(corpus, sample=size)
         fitting = np.flatnonzero(lengths <= size)
         if 2 * lengths[fitting].sum() < lengths.sum():
             raise SettingError(
@@ -71,8 +71,6 @@ class Sampler:
         placed = np.cumsum(spans) - spans
         series = corpus.series[np.repeat(starts - placed, spans) + np.arange(spans.sum())]
         opens = np.diff(np.searchsorted(corpus.file_starts, starts, "right"), prepend=0) > 0
-        if (
-            consecutive
-        ):  # A run that passes the last sentence goes on at the first, as another file.
+        if consecutive:  # A run past the last sentence goes on at the first, as another file.
             opens[1:] |= np.diff(chosen) > 1
-        return replace(corpus, series=series, file_starts=placed[opens])
+        return replace(corpus, series=series, file_starts=placed[opens], sample=size)

@@ -30,6 +30,8 @@ class Corpus:
     """Where each file starts in the series, beginning with 0. Pairs never cross files."""
     rest: int | None = None
     """The symbol that stands for every word outside the vocabulary, if there is one."""
+    sample: int | None = None
+    """The size that was asked for, if this is a sample of a corpus."""
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self.series):,} symbols ({self.symbols})>"

@@ -34,6 +34,8 @@ class _Name(Parameter):
     """A token or a column, which in Python is as often a number as text."""
 
     def _convert(self, given: Any) -> Value:
+        if getattr(given, "ndim", None) == 0:  # One cell of a tensor.
+            given = given.item()
         if isinstance(given, Integral) and not isinstance(given, bool):
             return str(given)
         return super()._convert(given) or None

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from os.path import lexists
 from pathlib import Path
 from typing import Any
 
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.files import STANDARD_INPUT, PathLike
+from lexcli.core.wording import mention
 from lexcli.corpus import objects
 from lexcli.corpus.folders import Listing, format_of, is_pattern, list_folder
 from lexcli.corpus.series import Corpus
@@ -20,6 +22,7 @@ Labels = str | Sequence[str] | None
 READY = "corpus"
 """The format of a Corpus that is already read."""
 _MOST_NAMES_POOLED = 3
+_LONGEST_NAME = 255
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,11 @@ def check_labels(label: Labels, count: int) -> list[str]:
 def _of_path(path: str, settings: ReadingSettings) -> Source:
     if path == STANDARD_INPUT:
         return Source("stdin", [File(path, format_of(Path(path), settings))])
+    if ("\n" in path or max(map(len, path.split("/"))) > _LONGEST_NAME) and not lexists(path):
+        raise InputError(
+            "a string is the path of a corpus. For the text itself, give [text] and "
+            + mention("input_format", "text")
+        )
     name = Path(path).absolute().name
     if Path(path).is_dir() or is_pattern(path):
         listing = list_folder(path, settings)

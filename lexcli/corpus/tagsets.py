@@ -58,8 +58,9 @@ _OTHER_PUNCTUATION = _names(
     "PUN PUL PUQ PUR PU PUNC Punc punc PUNCT punct PONCT SENT -DFL-"
 )
 _PUNCTUATION_TAGS = {*_PENN_PUNCTUATION, *_OTHER_PUNCTUATION}
-# Unicode's punctuation, less the signs that are read aloud, and the _ of a missing word.
-_MARKS = regex.compile(r"(?:(?![%‰&#@§_])[\p{P}`´])+|-[LR][RCS]B-")
+# Unicode's punctuation, less the signs that are read aloud and the _ of a missing word; the Penn
+# Treebank's brackets; and CESS's trace of an unspoken subject.
+_MARKS = regex.compile(r"(?:(?![%‰&#@§_])[\p{P}`´])+|-[LR][RCS]B-|\*0\*")
 
 
 def is_punctuation(tag: str, word: str = "") -> bool:

@@ -50,6 +50,7 @@ LAYOUTS = {
         {"input_format": "columns", "word_column": 4, "tag_column": 2},
     ),
     "trees": ("a.mrg", "*x* a notice (c) *x*\n" + TREE, {}),
+    "cess": ("a.tbf", "(\n(S (sn.e *0*)\n" + each_word("(x ({tag} {word} lemma))") + "))\n", {}),
     "trees-in-a-line": ("a.mrg", " ".join(TREE.split()), {}),
     "treebank-layout": (
         "a.pos",
@@ -157,6 +158,9 @@ def test_one_json_array_is_like_its_lines(read, tiny_blocks, messages, indent, a
         ("a.mrg", TREE + ")", {}, "line 6: a bracket closes nothing"),
         ("a.mrg", TREE + "(S (NP a hen) lays)", {}, "line 6: a word is not in"),
         ("a.mrg", TREE + "(S (DT a) lays)", {}, "line 6: a word is not in"),
+        ("a.mrg", "(S (NP a hen) (VP lays))", {}, "line 1: a word is not in"),
+        ("a.prd", "( (S (NP a big old hen) lays eggs here ))", {}, "looks like trees"),
+        ("a", each_word("(x ({tag} {word} lemma))"), {}, "looks like trees"),
         ("a.json", "[\n[1, 2],\n[3 4]\n]", {}, "line 3: the JSON is broken"),
         ("a.json", "[\n[1, 2],\n[3, 4],\n", {}, "the JSON is broken"),
         ("a.json", "[[1, 2], [[3]]]", {}, "each item"),
@@ -222,6 +226,10 @@ def test_a_gutenberg_book_is_only_its_text(read, caplog):
     for text in ("Our own words.\n" * 4000 + BOOK, BOOK + "Our own words.\n" * 4000):
         with pytest.raises(InputError, match="more outside Project Gutenberg's"):
             read("a.txt", text, symbols="words")
+
+
+def test_the_mark_of_a_raw_treebank_file_is_no_word(read):
+    assert read("wsj_0001", ".START \n\nHens lay.\n", symbols="words") == ["hens", "lay", "."]
 
 
 def test_a_dotted_capital_i_is_an_i(read):

@@ -86,3 +86,18 @@ def test_agents_that_settle_on_a_symbol_are_not_stopped(read, caplog):
     assert "2" in read("a.tok", lines(habits + settled * 3).replace("2", "7").replace("x", "2"))
     with pytest.raises(InputError, match="--padding 0"):
         read("a.tok", lines(habits + settled * 3).replace("x", "0"))
+
+
+def test_a_lone_minus_one_is_padding_only_if_always_last(read):
+    with pytest.raises(InputError, match="--padding -1"):
+        read("a.tok", "1 5\n2 -1\n3 6\n4 -1\n" * 30)
+    assert "-1" in read("a.tok", "1 -1\n-1 1\n" * 30)
+
+
+@pytest.mark.parametrize(
+    ("text", "noted"), [("1 0 2\n1 2 1\n2 1 2", True), ("0 0\n1 0\n1 2", False)]
+)
+def test_an_end_token_that_most_messages_lack_gets_a_note(read, caplog, text, noted):
+    read("a.tok", text, end_token="0")
+    assert ("67% of the messages have no '0'" in caplog.text) == noted
+    assert bool(caplog.text) == noted

@@ -82,6 +82,14 @@ def test_a_folders_index_is_not_taken_for_its_corpus(cli, save, command):
     assert followed.stderr.count("Skipped") == 1
 
 
+def test_nltks_list_of_categories_is_no_part_of_a_corpus(tmp_path, save):
+    save("ca01", "a b")
+    for listed, expected in (("ca01 news\n", "ab."), ("c d\n", "ab.cd.")):
+        save("cats.txt", listed)
+        (corpus,) = read_corpora([tmp_path / "ca*"], CorpusSettings(input_format="tokens"))
+        assert spelled(corpus) == expected
+
+
 def test_a_pattern_is_one_corpus(tmp_path, save):
     for name, text in {"a1.tok": "1 2", "a2.tok": "3 4", "b.tok": "5 6", "[b].tok": "7 8"}.items():
         save(name, text)

@@ -114,19 +114,19 @@ def describe_zipf(laws: "Laws") -> str:
     if (zipf := laws.own.zipf) is None:
         return f"The {laws.unit} have too few different counts to fit Zipf's law."
     tail = f"the {zipf.words:,} {laws.unit} with a count of {zipf.xmin:,} or more"
+    falls = f"frequency falls as rank to the power {1 / (zipf.alpha - 1):.2f}"
     if zipf.p_value < LEAST_P:
         return (
-            f"Zipf's law fails: the best fit, to {tail}, is too far off (p = {zipf.p_value:.2g})."
+            f"An exact power law is rejected (p = {zipf.p_value:.2g}). In the best fit, to {tail}, "
+            f"{falls}."
         )
     if zipf.plausible is None:
         return f"Zipf's law cannot be judged: the best fit covers only {tail}."
     if not zipf.plausible:
         return f"Zipf's law is not borne out: it fits only {tail}, which span under a factor of 10."
     typed = laws.control and laws.control.zipf and laws.control.zipf.plausible
-    return (
-        f"A power law is plausible for {tail} (p = {zipf.p_value:.2g}): frequency falls as rank to "
-        f"the power {1 / (zipf.alpha - 1):.2f}." + (" Random typing passes too." if typed else "")
-    )
+    also = " Random typing passes too." if typed else ""
+    return f"A power law is plausible for {tail} (p = {zipf.p_value:.2g}): {falls}.{also}"
 
 
 def describe_heaps(laws: "Laws") -> str:

@@ -25,6 +25,7 @@ from lexcli.core.seeds import derive_seed, resolve_seed
 from lexcli.core.settings import parameters
 from lexcli.core.wording import mention
 from lexcli.corpus.assembly import holds_messages, read_source
+from lexcli.corpus.objects import word_counts
 from lexcli.corpus.padding import find_fillers, padding_tokens
 from lexcli.corpus.reading import follow, gather
 from lexcli.corpus.sampling import draw_generator, sample_size
@@ -47,8 +48,8 @@ def lexicon(
 ) -> Lexicons:
     """Count every word of each corpus, or the classes of the embedded sample, and measure them.
 
-    A corpus is a path, or a sequence of messages or of sentences of (word, tag). `fit` adds the
-    FiLex process that best explains the counts, and `laws` those of Zipf, Heaps and abbreviation.
+    A corpus is a path, a sequence of messages or of sentences of (word, tag), or a dict of counts.
+    `fit` adds the FiLex process that fits best, and `laws` those of Zipf, Heaps and abbreviation.
     `settings` are the options of `lexcli lexicon`, such as `end_token=0` or `sample="smallest"`.
     """
     held_names = parameters(HeldSettings).keys() & settings.keys()
@@ -130,6 +131,9 @@ def _count_tables(
     totals: Counter[str] = Counter()
     spelled = reading.symbols != "tokens"
     for file in source.files:
+        if file.content is not None:
+            totals.update(word_counts(file.content))
+            continue
         table = read_counts(file.path, reading, advance)
         if not table.spelled and len(source.files) > 1:
             raise InputError(f"{file.path} has counts with no words, so it cannot be pooled")

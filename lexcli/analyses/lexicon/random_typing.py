@@ -36,7 +36,8 @@ def forms_of(text: Counted, unit: str) -> Forms:
     points = np.frombuffer(letters.encode("utf-32-le"), np.uint32)
     lengths = np.diff(np.flatnonzero(points == 0), prepend=-1) - 1
     letter_counts = np.bincount(points[points > 0], np.repeat(counts, lengths))
-    return Forms(counts, lengths, letter_counts[letter_counts > 0].astype(np.float64))
+    # A word with no letters, such as %, would make the least mean length too small.
+    return Forms(counts, lengths.clip(1), letter_counts[letter_counts > 0].astype(np.float64))
 
 
 def _distinct_lines(corpus: Corpus) -> tuple[Integers, Integers]:
@@ -58,7 +59,7 @@ def type_at_random(forms: Forms, seed: int) -> Forms | None:
         return None
     random, keys = np.random.default_rng(seed), len(forms.letter_counts)
     mean = float(forms.counts / forms.counts.sum() @ forms.lengths)
-    # A word with no letters, such as %, is no reason to type empty ones.
+    # An empty message is no reason to type mostly empty ones.
     shortest = max(int(forms.lengths.min()), min(1, int(mean)))
     possible = np.arange(shortest, forms.lengths.max() + 1)
     tokens = max(1, min(int(forms.counts.sum()), int(MOST_KEYSTROKES / (mean + 1))))

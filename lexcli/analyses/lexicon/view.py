@@ -58,10 +58,10 @@ def lexicon_view(result: Lexicons) -> View:
             replace(rank_plot(replace(each, name="corpus")), title=each.name) for each in lexicons
         ]
         charts = [Panels(_RANK_TITLE, panels)]
-    if laws := {each.name: each.laws for each in lexicons if each.laws}:
-        charts += law_charts(laws)
     if len(lexicons) > 1:
         charts.append(_entropy_plot(result))
+    if laws := {each.name: each.laws for each in lexicons if each.laws}:
+        charts += law_charts(laws)
     names = lexicons[0].name if len(lexicons) == 1 else f"{len(lexicons)} corpora"
     drawn = f", means of {result.reading.draws} samples of {sample:,}" if sample else ""
     heading = f"Lexicon of {names}{drawn}, seed {result.seed}"
@@ -147,7 +147,8 @@ def remarks(result: Lexicons) -> list[str]:
     if once > _MANY_UNSEEN:
         sentences.append(
             f"{'Up to ' if len(lexicons) > 1 else ''}{once:.0%} of the tokens are words seen only "
-            "once, so many more are unseen, and even the corrected entropy is likely too low."
+            "once, so many more are unseen, and even the corrected entropy is likely too low. The "
+            "entropies of pairs and of lines are far too low: they mostly tell the corpus's size."
             + (
                 ""
                 if result.reading.sample
@@ -155,7 +156,9 @@ def remarks(result: Lexicons) -> list[str]:
             )
         )
     if result.reading.sample:
-        sentences.append("Frequencies, fits and laws are those of the first sample.")
+        parts = [name for name in ("fit", "laws") if getattr(lexicons[0], name)]
+        named = " and the ".join(["frequencies", *parts])
+        sentences.append(f"The {named} are those of the first sample.")
     return sentences
 
 

@@ -68,7 +68,7 @@ def other_format(sample: str) -> tuple[str, str, str] | None:
         return "strings of digits", "characters", "{} if each digit is a symbol"
     if _mostly(r"\W*+\d[\d\W]*(e[-+]\d+)?", runs, 0.8):
         return "numbers", "tokens", "{} if each line is a message"
-    if _mostly(r"\(+[^\s()]*|[^\s()]*\)+", runs, 0.9):
+    if _mostly(r"\(+[^\s()]*|[^\s()]*\)+", runs) or re.match(r"\s*\(\s*\([A-Z]+\s+\(", sample):
         return "trees", "trees", "{}"
     if _mostly(r".+/[^/\d][^/]*", [run for run in runs if run.strip("[]=")]):
         return "tagged text", "tagged", "{}"

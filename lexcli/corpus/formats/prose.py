@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from lexcli.corpus.english.tagging import Tagger
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # Left in text saved from a terminal.
+_TREEBANK_MARK = ".START "  # Opens each of the Penn Treebank's raw files.
 _GUTENBERG = re.compile(
     r"^(?:\*\*\* ?(?:(START)|END) OF TH(?:E|IS) PROJECT GUTENBERG(?:[^*]{0,300}\*\*\*|.*)"
     r"|End of (?:the |this )?Project Gutenberg.*)",
@@ -45,7 +46,8 @@ def prose_reader(request: Request) -> Reader:
     def read(blocks: Iterable[Block]) -> Iterator[Codes]:
         body = _without_licence(whole_lines(blocks, flowing=True), request)
         first, cleaned = peek(
-            replace(each, text=plain(_COLOUR.sub("", each.text))) for each in body
+            replace(each, text=plain(_COLOUR.sub("", each.text.removeprefix(_TREEBANK_MARK))))
+            for each in body
         )
         if first is NOTHING:
             return iter(())

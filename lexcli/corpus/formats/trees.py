@@ -58,7 +58,9 @@ def _leaves(block: Block) -> tuple[list[str], Callable[[int], int], int]:
     before = np.searchsorted(fields[0], brackets)
     # Before each bracket is a tag and a word in a leaf, a label before a child, or nothing.
     count, after_open = np.diff(before, prepend=0), np.append(False, opens[:-1])[: len(opens)]
-    is_leaf = after_open & ~opens & (count == 2)
+    # CESS adds a lemma. Elsewhere three fields are a phrase of two words with no tags.
+    lemmas = block.file.lower().removesuffix(".gz").endswith(".tbf")
+    is_leaf = after_open & ~opens & ((count == 2) | (lemmas & (count == 3)))
     wrong = (depth < 0) | (~is_leaf & (count > (after_open & opens)))
     if wrong.any():
         place = int(wrong.argmax())
@@ -67,7 +69,7 @@ def _leaves(block: Block) -> tuple[list[str], Callable[[int], int], int]:
     whole = np.flatnonzero(depth == 0).max(initial=-1) + 1
     places = np.repeat(np.arange(whole), is_leaf[:whole] + (depth[:whole] == 0).astype(np.int64))
     is_end = (depth[places] == 0) & (places != np.append(places[1:], -1))
-    chosen = before[places[~is_end], np.newaxis] - np.arange(1, 3)
+    chosen = (before - count)[places[~is_end], np.newaxis] + np.array([1, 0])
     done = len(data[: brackets[whole - 1] + 1].tobytes().decode()) if whole else 0
     return cut_tagged(data, fields, chosen, is_end), lambda index: line_at(places[index]), done
 

@@ -227,6 +227,18 @@ def test_command_scores_another_text(cli, tmp_path):
     assert good["length"] == bad["length"] == "3" and float(good["energy"]) < float(bad["energy"])
 
 
+def test_a_score_that_rests_on_lumped_words_says_so(cli, tmp_path):
+    (tmp_path / "a.tok").write_text("a b a c\nc a b a\n" * 5)
+    (tmp_path / "b.tok").write_text("x y z a\n")
+    said = cli("grammar", "a.tok", "--vocabulary", 1, "--score", "b.tok").stderr
+    assert "75% of its symbols are not the grammar's, against 50% in the corpus" in said
+
+
+def test_the_smallest_sample_is_recorded_as_its_size():
+    both = grammars([[1, 2, 3]] * 4, [[3, 2]] * 9, sample="smallest", seed=1)
+    assert both.summary.columns["sample"] == [12, 12]
+
+
 def test_a_file_in_an_input_folder_is_never_replaced(cli, tmp_path):
     (tmp_path / "corpus").mkdir()
     text = tmp_path / "corpus" / "a.tok"

@@ -78,7 +78,8 @@ def test_heaps_curve_is_the_mean_over_every_sample():
 def test_abbreviation_counts_letters_or_symbols(tmp_path):
     (tmp_path / "a.txt").write_text("né né né né a a it's bbbb")
     messages = [[1, 2]] * 4 + [[1]] * 2 + [[3, 2, 1], [2, 2, 2, 3]]
-    words, whole = lexicon(tmp_path / "a.txt", messages, laws=True, seed=1).rows
+    signs = {"né": 4, "%": 2, "it's": 1, "bbbb": 1}
+    words, whole, table = lexicon(tmp_path / "a.txt", messages, signs, laws=True, seed=1).rows
     assert (words["unit"], whole["unit"]) == ("words", "messages")
     expected = {
         "tau": stats.kendalltau([4, 2, 1, 1], [2, 1, 3, 4]).statistic,
@@ -87,7 +88,7 @@ def test_abbreviation_counts_letters_or_symbols(tmp_path):
         "length_least": 15 / 8,
         "optimality": 3 / 5,
     }
-    for row in (words, whole):
+    for row in (words, whole, table):
         assert {name: row[f"abbreviation_{name}"] for name in expected} == pytest.approx(expected)
 
 

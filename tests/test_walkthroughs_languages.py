@@ -1,0 +1,28 @@
+"""The walk-through's commands run, and give the numbers in its tables."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+PAGE = Path(__file__).parents[1] / "docs/walkthroughs/languages.md"
+STEPS = re.findall(r"```sh\n(.*?)\n```(.*?)(?=```sh|\Z)", PAGE.read_text("utf-8"), re.S)
+
+
+@pytest.mark.parametrize(("command", "text"), STEPS, ids=range(len(STEPS)))
+def test_a_step_gives_its_table(shared, cli, tmp_path, command, text):
+    for language in ("en", "es", "fi"):
+        (treebank,) = (shared / f"data/ud-{language}-pud").glob("*.conllu")
+        (tmp_path / f"{language}.conllu").symlink_to(treebank)
+    program, *arguments = shlex.split(command)
+    result = cli(*arguments)
+    assert (program, result.exit_code) == ("lexcli", 0), result.stderr
+    assert all((tmp_path / name).stat().st_size for name in arguments if name.endswith(".png"))
+
+    given = [float(cell) for cell in re.findall(r"(?<=,)-?\d+\.\d+(?=,)", result.stdout)]
+    quoted = re.findall(r"\| (-?[\d.]+) (?=\|)", text.replace("−", "-"))
+    assert quoted
+    for number in quoted:
+        places = len(number.partition(".")[2])
+        assert number in {f"{value:.{places}f}" for value in given}
