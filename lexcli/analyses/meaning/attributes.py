@@ -17,6 +17,7 @@ Columns = Mapping[str, NDArray[Any]]
 """Each holds finite numbers, or text."""
 
 UNNAMED = "attribute_"
+_LEAST_OVERLAPS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,9 @@ def read_attributes(
     kind = settings.meaning_type or _evident_type(name, columns)
     if kind == "one-hot":
         columns = _decode_one_hot(name, columns)
-    binned = [key for key in columns if kind == "binned" and _is_fractional(columns[key])]
+    binned = [
+        key for key in columns if kind in ("binned", "one-hot") and is_fractional(columns[key])
+    ]
     coordinates = None
     if kind == "real":
         if text := [key for key, column in columns.items() if column.dtype.kind == "U"]:
@@ -64,13 +67,19 @@ def read_attributes(
     return Attributes(list(columns), [names for names, _ in coded], values, kind, bins, coordinates)
 
 
-def _is_fractional(column: NDArray[Any]) -> bool:
+def is_fractional(column: NDArray[Any]) -> bool:
     return column.dtype.kind == "f" and bool((column % 1).any())
 
 
 def _evident_type(name: str, columns: Columns) -> str:
     """Categorical or real, where the values leave no doubt."""
-    real = [key for key, column in columns.items() if _is_fractional(column)]
+    if groups := [group for group in _one_hot_groups(columns) if len(group) > 1]:
+        raise InputError(
+            f"{name}: the meanings look one-hot, as none has a second 1 from {groups[0][0]} to "
+            f"{groups[0][-1]}. Decode them with {mention('meaning_type', 'one-hot')}, or take each "
+            f"0 or 1 as an attribute with {mention('meaning_type', 'categorical')}"
+        )
+    real = [key for key, column in columns.items() if is_fractional(column)]
     others = [k for k, column in columns.items() if k not in real and (column != column[0]).any()]
     if real and others:
         numeric = all(column.dtype.kind != "U" for column in columns.values())
@@ -84,17 +93,11 @@ def _evident_type(name: str, columns: Columns) -> str:
             )
             + f", or make every value a category with {mention('meaning_type', 'categorical')}"
         )
-    if not real and (groups := [group for group in _one_hot_groups(columns) if len(group) > 1]):
-        raise InputError(
-            f"{name}: the meanings look one-hot, as each has a single 1 from {groups[0][0]} to "
-            f"{groups[0][-1]}. Decode them with {mention('meaning_type', 'one-hot')}, or take each "
-            f"0 or 1 as an attribute with {mention('meaning_type', 'categorical')}"
-        )
     return "real" if real else "categorical"
 
 
 def _one_hot_groups(columns: Columns) -> list[list[str]]:
-    """The columns, in runs that hold a single 1 in every row, or else alone."""
+    """The columns, in runs that hold a single 1 in a row, or else alone."""
     keys = list(columns)
     bits = {key: column == 1 for key, column in columns.items() if _is_binary(column)}
     # Values that never occur blur the borders between runs, so prefer runs of one size.
@@ -105,14 +108,17 @@ def _one_hot_groups(columns: Columns) -> list[list[str]]:
                 return runs
 
     def run_from(start: int) -> list[str]:
-        covered = np.zeros(len(columns[keys[0]]), bool)
-        for stop, key in enumerate(keys[start:], start + 1):
+        covered, run, overlaps = np.zeros(len(columns[keys[0]]), bool), list[str](), 0.0
+        for key in keys[start:]:
             if key not in bits or (covered & bits[key]).any():
                 break
+            overlaps += covered.sum() * bits[key].mean()
             covered |= bits[key]
+            run.append(key)
             if covered.all():
-                return keys[start:stop]
-        return [keys[start]]
+                return run
+        # Some rows have no 1, as when the first value is dropped. It must then be no accident.
+        return run if overlaps >= _LEAST_OVERLAPS else [keys[start]]
 
     runs = []
     while (start := sum(map(len, runs))) < len(keys):
@@ -125,7 +131,7 @@ def _is_binary(column: NDArray[Any]) -> bool:
 
 
 def _decode_one_hot(name: str, columns: Columns) -> Columns:
-    """A value is its column's name or, where columns have none, its place in the run."""
+    """A value is its column's name, as red is of colour_red, or else its place in the run."""
     groups = _one_hot_groups(columns)
     if len(groups) == len(columns):
         raise SettingError(
@@ -133,13 +139,19 @@ def _decode_one_hot(name: str, columns: Columns) -> Columns:
         )
     decoded: dict[str, NDArray[Any]] = {}
     for place, group in enumerate(groups, 1):
-        hot = np.argmax([columns[key] for key in group], axis=0)
-        if group[0].startswith(UNNAMED):
-            decoded[f"{UNNAMED}{place}"] = hot if len(group) > 1 else columns[group[0]]
-        elif len(group) > 1:
-            decoded[f"{group[0]}…{group[-1]}"] = np.array(group)[hot]
+        hot = np.argmax([*(columns[key] for key in group), np.ones(len(columns[group[0]]))], axis=0)
+        stem = group[0].rpartition("_")[0]
+        while stem and not all(key.startswith(f"{stem}_") for key in group):
+            stem = stem.rpartition("_")[0]
+        if len(group) == 1:
+            key = f"{UNNAMED}{place}" if group[0].startswith(UNNAMED) else group[0]
+            decoded[key] = columns[group[0]]
+        elif group[0].startswith(UNNAMED):
+            decoded[f"{UNNAMED}{place}"] = hot
+        elif stem and stem not in decoded.keys() | columns.keys():
+            decoded[stem] = np.array([*(key[len(stem) + 1 :] for key in group), "(none)"])[hot]
         else:
-            decoded[group[0]] = columns[group[0]]
+            decoded[f"{group[0]}…{group[-1]}"] = np.array([*group, "(none)"])[hot]
     return decoded
 
 

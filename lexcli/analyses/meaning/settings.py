@@ -14,7 +14,10 @@ NO_COUNTS = "none"
 
 @dataclass(frozen=True)
 class LanguageSettings(TableSettings, MessageSettings):
-    message_column: str | None = text(None, "The column of messages. By default message.")
+    message_column: str | None = text(
+        None,
+        "The column of messages, or with commas a column for each position. By default message.",
+    )
     attributes: str | None = text(
         None,
         "The attributes, with commas between. By default all that the column meaning holds, or "

@@ -21,6 +21,8 @@ def verdict(analysis: Analysis, shuffles: int) -> list[str]:
             "The meanings are real: topsim takes Euclidean distances, and the other measures "
             f"{attributes.bins} quantile bins of each attribute."
         )
+    elif attributes.bins:
+        sentences.append(f"Real attributes are cut into {attributes.bins} quantile bins.")
     if interval := analysis.topography.interval:
         low, high = interval
         sentences.append(f"topsim is from a sample of pairs: 95% interval {low:.4f} to {high:.4f}.")

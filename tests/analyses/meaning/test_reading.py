@@ -52,7 +52,9 @@ def table(spell=lambda message: " ".join(map(str, message)), **more):
     [
         lambda m: " ".join(map(str, m)),
         lambda m: ",".join(map(str, m)),
+        lambda m: "-".join(map(str, m)),
         str,
+        lambda m: str(list(np.array(m))),
         lambda m: str(tuple(m)),
         lambda m: str(np.array(m)),
         lambda m: str(np.array(m, float)),
@@ -85,6 +87,61 @@ def test_python_objects_give_the_same(expected):
 def test_an_accent_is_the_same_however_it_is_encoded(expected):
     meanings = [[["\u00fc", "u\u0308"][b % 2] * (a + 1), b] for a, b in MEANINGS]
     assert values(messages=MESSAGES, meanings=meanings) == expected
+
+
+def test_codes_that_python_would_read_as_one_number_stay_apart():
+    meanings = [["1_11", "01"], ["11_1", "01"], ["1_11", "001"]]
+    assert (
+        lexcli.meaning(messages=[1, 2, 3], meanings=meanings, shuffles=0).rows[0]["meanings"] == 3
+    )
+
+
+def test_a_message_may_have_a_column_for_each_position(tmp_path, expected):
+    frame = pandas.DataFrame(
+        [[*message, None][:3] for message in MESSAGES], columns=["m1", "m2", "m3"]
+    )
+    frame = frame.join(FRAME[["colour", "shape"]])
+    frame.to_csv(tmp_path / "l.csv", index=False)
+    for source in (frame, tmp_path / "l.csv"):
+        assert values(source, message_column="m1,m2,m3") == expected
+
+
+def test_dummies_keep_their_names_and_may_lack_their_first_value():
+    frame = pandas.concat([FRAME] * 4, ignore_index=True)
+    dummies = pandas.get_dummies(frame, columns=["colour", "shape"], drop_first=True)
+    with pytest.raises(lexcli.InputError, match="look one-hot"):
+        lexcli.meaning(dummies)
+    assert values(dummies, meaning_type="one-hot") == values(frame).expected
+    entries = lexcli.meaning(dummies, meaning_type="one-hot", shuffles=0).dictionary
+    assert ("1", "colour", "r") in {(e["symbol"], e["attribute"], e["value"]) for e in entries}
+
+
+def test_a_real_attribute_beside_one_hot_ones_is_binned():
+    meanings = [[*np.eye(3)[a], b + row / 99] for row, (a, b) in enumerate(MEANINGS)]
+    binned = values(messages=MESSAGES, meanings=meanings, meaning_type="one-hot")
+    assert binned == values(messages=MESSAGES, meanings=MEANINGS).expected
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"shape": "NA"}, "line 4: shape has no finite value"),
+        ({"message": "[1, 5"}, "'[1, 5' is no list in brackets"),
+        ({"message": str(np.eye(2))}, "give argmax(-1)"),
+        ({"message": ""}, "line 4: an empty cell counts as an empty message"),
+        ({"epoch": 2}, "more than one epoch"),
+    ],
+)
+def test_a_doubtful_cell_is_pointed_out(change, said, save, cli):
+    rows = table(list, epoch=1)
+    rows[2] |= change
+    assert said in cli("meaning", save(rows), "--attributes=colour,shape", "--shuffles=0").stderr
+
+
+def test_an_identifier_is_noticed_though_its_rows_repeat():
+    rows = [row | {"object": place} for place, row in enumerate(table())] * 2
+    with pytest.raises(lexcli.InputError, match="column object may be no attribute"):
+        lexcli.meaning(rows)
 
 
 def test_attributes_can_be_chosen():
@@ -120,6 +177,7 @@ def test_one_hot_values_keep_their_numbers_though_some_never_occur():
     assert decoded == plain
 
 
+FRAME, HOT = pandas.DataFrame(table()), "--meaning-type one-hot"
 ONE_HOT = [
     {"meaning": [*np.eye(3)[a], *np.eye(4)[b]], "message": message}
     for message, (a, b) in zip(MESSAGES, MEANINGS, strict=True)
@@ -131,6 +189,30 @@ ONE_HOT = [
     [
         (ONE_HOT, "l.jsonl", "--meaning-type one-hot"),
         ([row | {"id": n} for n, row in enumerate(table())], "l.csv", "--attributes colour,shape"),
+        (pandas.get_dummies(FRAME, columns=["colour", "shape"]).to_dict("records"), "l.csv", HOT),
+        (
+            pandas.get_dummies(FRAME, columns=["shape"])
+            .assign(colour=FRAME.colour)
+            .to_dict("records"),
+            "l.jsonl",
+            HOT,
+        ),
+        (
+            [{"sender_input": r["meaning"], "message": r["message"]} for r in ONE_HOT],
+            "l.jsonl",
+            HOT,
+        ),
+        (table(correct=1, trial=2), "l.csv", "--attributes colour,shape"),
+        (
+            [{"meaning": f"{r['colour']}{r['shape']}"} | r for r in table()],
+            "l.csv",
+            "--attributes colour,shape",
+        ),
+        (
+            [r | {"input": m, "output": [0.5]} for r, m in zip(table(), MEANINGS, strict=True)],
+            "l.csv",
+            "--attributes input",
+        ),
         (table(count=1), "l.csv", "--count-column count"),
         (table(count=7), "l.csv", "--count-column none"),
         (table(lambda m: "".join(map(str, m))), "l.csv", "--symbols letters"),
