@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexcli.core.arrays import Floats, Integers
+from lexcli.core.kernels import kernel
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.workers import map_threads
 from lexcli.measures.distinct import number_rows, number_values
@@ -90,13 +91,50 @@ def pair_distances(
     """Every pair of rows, or only those within each whole `block` of consecutive rows."""
     messages, block = np.ascontiguousarray(messages, np.int32), block or len(messages)
     if is_countable(messages, meanings):
-        codes, distances, weights = _count(messages, meanings, counts, block, jobs, progress)
-    else:
-        codes = pair_codes(messages, block, progress)
-        distances, weights = _list(meanings, counts, block)
+        joint = _count(messages, meanings, counts, block, jobs, progress)
+        return _tabulate(joint, meanings.shape[1] + 1, counts, messages.shape[1])
+    codes = pair_codes(messages, block, progress)
+    return _ranked(codes, *_list(meanings, counts, block), counts, messages.shape[1])
+
+
+def recount(
+    codes: NDArray[Any], width: int, meanings: Integers, counts: Integers, block: int
+) -> Distances:
+    """As `pair_distances`, from the messages' `pair_codes`, which serve for any meanings."""
+    levels = meanings.shape[1] + 1
+    joint = np.zeros(code_count(width) * levels, np.int64)
+    _recount(codes[1:], np.ascontiguousarray(meanings.T, np.int32), counts, block, joint)
+    return _tabulate(joint, levels, counts, width)
+
+
+@kernel
+def _recount(codes: Any, attributes: Any, counts: Integers, block: int, joint: Integers) -> None:
+    cells, levels, listed = np.empty(block, np.uint32), np.uint32(len(attributes) + 1), np.uint64(0)
+    for row in range(len(counts)):
+        after, others = np.uint64(row + 1), np.uint64(block - 1 - row % block)
+        for k in range(others):
+            cells[k] = codes[listed + k] * levels
+        for a in range(len(attributes)):
+            own = attributes[a, row]
+            for k in range(others):
+                cells[k] += attributes[a, after + k] != own
+        count = counts[row]
+        for k in range(others):
+            joint[cells[k]] += count * counts[after + k]
+        listed += others
+
+
+def _tabulate(joint: Integers, levels: int, counts: Integers, width: int) -> Distances:
+    cells = np.append(0, np.flatnonzero(joint[1:]) + 1)
+    codes, distances = np.divmod(cells, levels)
+    return _ranked(codes, distances.astype(float), joint[cells].astype(float), counts, width)
+
+
+def _ranked(
+    codes: NDArray[Any], distances: Floats, weights: Floats, counts: Integers, width: int
+) -> Distances:
     weights[0] += (counts * (counts - 1.0)).sum() / 2  # The pairs among the copies of one row.
-    ranks = centred_ranks(distances, weights)
-    return Distances(codes, distances, weights, ranks, messages.shape[1])
+    return Distances(codes, distances, weights, centred_ranks(distances, weights), width)
 
 
 def pair_codes(messages: NDArray[Any], block: int, progress: Progress = unwatched) -> Integers:
@@ -129,7 +167,7 @@ def _count(
     block: int,
     jobs: int,
     progress: Progress,
-) -> tuple[Integers, Floats, Floats]:
+) -> Integers:
     width, levels = messages.shape[1], meanings.shape[1] + 1
     attributes = np.ascontiguousarray(meanings.T, np.int32)
     batches = plan_tiles(len(messages), block, width)
@@ -145,9 +183,6 @@ def _count(
 
     jobs = min(jobs, len(batches))
     if jobs == 1:
-        joint = count(0, progress)
-    else:
-        shares = map_threads(count, range(jobs), jobs, lambda *_: progress(len(done), len(batches)))
-        joint = np.sum(shares, axis=0)
-    cells = np.append(0, np.flatnonzero(joint[1:]) + 1)
-    return cells // levels, (cells % levels).astype(float), joint[cells].astype(float)
+        return count(0, progress)
+    shares = map_threads(count, range(jobs), jobs, lambda *_: progress(len(done), len(batches)))
+    return np.asarray(np.sum(shares, axis=0))

@@ -10,10 +10,10 @@ from lexcli.analyses.meaning.language import Deal, Language
 from lexcli.analyses.meaning.settings import EXACT_LISTED_ROWS, EXACT_ROWS
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import SettingError
-from lexcli.core.progress import Progress, unwatched
+from lexcli.core.progress import Progress
 from lexcli.core.workers import map_threads
 from lexcli.measures.edit_distance import scaled_distances, steps_per_pair
-from lexcli.measures.topsim import Distances, is_countable, pair_codes, pair_distances
+from lexcli.measures.topsim import Distances, is_countable, pair_codes, pair_distances, recount
 
 SAMPLES = 10
 MOST_LISTED_ROWS = 10_000
@@ -44,7 +44,8 @@ def measure_topography(
                 f"can be at most {MOST_LISTED_ROWS:,} for real meanings or very long messages, "
                 "as their pairs must all be kept in memory",
             )
-        distances = _all_pairs(language, Deal.actual(language), jobs, progress)
+        points = language.attributes.points[language.meaning_numbers]
+        distances = pair_distances(language.messages, points, language.counts, None, jobs, progress)
         return Topography(distances.correlation(), None, _profile(distances))
 
     def sample(number: int, _: Progress) -> tuple[float | None, Floats | None]:
@@ -66,9 +67,12 @@ def topsim_of_deals(language: Language, seed: int) -> Callable[[Deal], float | N
     The test stays exact, as the language and its shuffles are treated alike.
     """
     countable, pairs = _is_countable(language), _pairs_in_a_shuffle(language)
-    if countable and math.comb(len(language.counts), 2) <= pairs:
-        return lambda deal: _all_pairs(language, deal).correlation()
+    distinct = len(language.counts)
+    if countable and math.comb(distinct, 2) <= pairs:
+        return _with_fixed_messages(language, None, distinct)
     places, block = _draw(language, pairs, np.random.default_rng(seed))
+    if countable and np.ptp(language.meaning_counts) == 0:  # Then no deal changes a row's count.
+        return _with_fixed_messages(language, Deal.actual(language).rows_at(places), block)
     if countable:
         return lambda deal: _sampled_pairs(language, places, block, deal).correlation()
     # Every deal has the same meanings at these places, so their distances are ranked only once.
@@ -76,6 +80,21 @@ def topsim_of_deals(language: Language, seed: int) -> Callable[[Deal], float | N
     return lambda deal: replace(
         ranked, codes=pair_codes(language.messages[deal.rows_at(places)], block)
     ).correlation()
+
+
+def _with_fixed_messages(
+    language: Language, sample: Integers | None, block: int
+) -> Callable[[Deal], float | None]:
+    """Every deal compares the same messages, so their edit distances are found only once."""
+    rows = np.arange(len(language.counts)) if sample is None else sample
+    codes = pair_codes(language.messages[rows], block).astype(np.uint32)
+
+    def measure(deal: Deal) -> float | None:
+        counts = deal.counts if sample is None else np.ones(len(rows), np.int64)
+        meanings = language.attributes.values[deal.meaning_numbers[rows]]
+        return recount(codes, language.messages.shape[1], meanings, counts, block).correlation()
+
+    return measure
 
 
 def _pairs_in_a_shuffle(language: Language) -> int:
@@ -86,13 +105,6 @@ def _pairs_in_a_shuffle(language: Language) -> int:
 
 def _is_countable(language: Language) -> bool:
     return is_countable(language.messages, language.attributes.points)
-
-
-def _all_pairs(
-    language: Language, deal: Deal, jobs: int = 1, progress: Progress = unwatched
-) -> Distances:
-    points = language.attributes.points[deal.meaning_numbers]
-    return pair_distances(language.messages, points, deal.counts, None, jobs, progress)
 
 
 def _draw(language: Language, pairs: int, random: np.random.Generator) -> tuple[Integers, int]:

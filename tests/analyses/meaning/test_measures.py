@@ -5,6 +5,7 @@ import pytest
 
 import lexcli
 from lexcli.analyses.meaning.language import Deal
+from lexcli.analyses.meaning.topography import topsim_of_deals
 from tests.measures import twins
 
 OBJECTS = np.array(list(itertools.product(range(4), repeat=3)))
@@ -98,6 +99,24 @@ def test_a_deal_keeps_how_often_each_meaning_occurs():
     deal = Deal.shuffled(language, np.random.default_rng(0))
     assert (np.bincount(deal.meaning_numbers, deal.counts) == language.meaning_counts).all()
     assert deal.counts.min() >= 0 and (deal.meaning_numbers != language.meaning_numbers).any()
+
+
+@pytest.mark.parametrize("sampled", [False, True])
+def test_the_topsim_of_a_deal_is_that_of_the_language_dealt(sampled, monkeypatch):
+    """A sample of 64 rows in one block holds every pair."""
+    messages, meanings = twins.random_language(0, rows=64, values=3)
+    if sampled:
+        meanings = OBJECTS
+        monkeypatch.setattr(
+            "lexcli.analyses.meaning.topography._pairs_in_a_shuffle", lambda _: 2016
+        )
+        monkeypatch.setattr("lexcli.analyses.meaning.topography.math.comb", lambda *_: 10**9)
+    language = measure(messages, meanings, shuffles=0).analyses[0].language
+    deal = Deal.shuffled(language, np.random.default_rng(0))
+    rows = np.repeat(np.arange(len(deal.counts)), deal.counts)
+    said = [message[message >= 0].tolist() for message in language.messages[rows]]
+    meant = language.attributes.values[deal.meaning_numbers[rows]].tolist()
+    assert topsim_of_deals(language, 1)(deal) == pytest.approx(twins.topsim(said, meant))
 
 
 @pytest.mark.parametrize("real", [False, True])
