@@ -15,7 +15,7 @@ from lexcli.tables.writing import csv_lines
 
 BLOCK_BYTES = 1 << 20
 
-Kind = Callable[[str], Any]
+Kind = type | Callable[[str], Any]
 """A column's type, or a function that reads its cells."""
 
 

@@ -159,12 +159,14 @@ def plan_sweep(
     runs: object = None,
     seed: object = None,
 ) -> Plan:
-    """Check a sweep and lay it out. `given` overrides the preset, except where it is None.
+    """Check a sweep and lay it out. `at` and `given` override the preset, except where None.
 
     Each row of `at` is a point, which is crossed with the other settings.
     """
     declared, table = system.parameters, dict(at.columns if at else {})
-    wanted = {**(preset.values if preset else {})}
+    if preset and preset.swept in table:
+        raise SettingError("preset", f"sweeps {preset.swept}, which is a column of {mention('at')}")
+    wanted = {n: value for n, value in preset.values.items() if n not in table} if preset else {}
     wanted |= {name: value for name, value in given.items() if value is not None}  # type: ignore[misc]
     values = {name: parse_values(lookup(declared, name), value) for name, value in wanted.items()}
     for name in (name for name in table if name in values):
@@ -185,7 +187,7 @@ def plan_sweep(
 
     links = {}
     for name, factor in preset.linked.items() if preset else ():
-        if preset and name not in values:
+        if preset and name not in (*values, *table):
             multiples = [f"{factor * value:.12g}" for value in values[preset.swept]]  # type: ignore[operator]
             values[name] = parse_values(lookup(declared, name), multiples)
             links[name] = preset.swept
@@ -207,7 +209,7 @@ def plan_sweep(
         values,
         links,
         repeats,
-        resolve_seed(seed),
+        resolve_seed(seed if seeds is None else seeds[0]),
         seed_was_given=seed is not None,
         lone_run=points[0] if count == 1 else None,
         tabulated=tuple(table),

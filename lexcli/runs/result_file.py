@@ -21,7 +21,7 @@ from lexcli.core.progress import notes
 from lexcli.core.text import unescape_cell
 from lexcli.core.wording import mention
 from lexcli.runs.identity import check_record, check_rows, refusal
-from lexcli.runs.lines import BLOCK_BYTES, Header, read_blocks
+from lexcli.runs.lines import BLOCK_BYTES, Header, Kind, read_blocks
 from lexcli.runs.plan import CHUNK, Plan
 from lexcli.runs.record import Record, record_path
 from lexcli.runs.run_files import Destination
@@ -229,7 +229,7 @@ class ResultFile:
         others = [name for name in header.names if name not in types]
         for position, table in remade.items():
             lines = [_read(file, *span) for span in self.layout.wanting[position]]
-            readers = {**types, **dict.fromkeys(others, unescape_cell)}
+            readers: dict[str, Kind] = {**types, **dict.fromkeys(others, unescape_cell)}
             old_rows = header.parse(lines, readers, self.plan.defaults)
             rows = [row | dict.fromkeys(others) for row in table]
             unmatched = {_place(row, system.order_column): row for row in rows}

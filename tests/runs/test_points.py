@@ -1,11 +1,16 @@
 """Runs named by repeated options, linear sweeps and the rows of a table."""
 
 import io
+import json
 
 import pandas as pd
 import pytest
 
 import lexcli
+from lexcli.models.filex.system import Filex
+from lexcli.runs.plan import plan_sweep
+from lexcli.runs.presets import Preset
+from lexcli.tables.table import Table
 
 
 def planned(cli, *arguments, **more):
@@ -40,6 +45,20 @@ def test_results_and_planned_runs_give_their_own_rows_again(cli):
     assert cli("filex", "--at", "-", stdin=cli(*command, "--dry-run").stdout).stdout == rows
 
 
+def test_a_rows_seed_is_the_one_reported(cli):
+    result = cli("filex", "--at", "-", "--format", "json", stdin="beta,seed\n2,7\n")
+    assert json.loads(result.stdout)["made_by"]["seed"] == 7
+
+
+@pytest.mark.parametrize("sizes", [[3], [3, 5]])
+def test_a_table_overrides_what_a_preset_links(sizes):
+    preset = Preset("beta", {"beta": "1,2", "iterations": "9"}, linked={"size": 4})
+    at = Table({"size": sizes, "iterations": [6] * len(sizes)})
+    runs = Table.join(plan_sweep(Filex(), {}, preset=preset, at=at).rows())
+    found = [(run["beta"], run["size"], run["iterations"]) for run in runs]
+    assert found == [(beta, size, 6) for beta in (1, 2) for size in sizes]
+
+
 def test_a_tables_rows_join_a_file_that_shares_no_value_with_them(tmp_path):
     lexcli.sweep(beta="1,2", output=tmp_path / "runs.csv")
     lexcli.sweep(at=[{"beta": 7}, {"beta": 7}], output=tmp_path / "runs.csv")
@@ -54,6 +73,7 @@ def test_a_tables_rows_join_a_file_that_shares_no_value_with_them(tmp_path):
         ("beta,iteration\n1,2\n", [], "has a column iteration"),
         ("beta,size\n1,2\n0,2\n", [], "line 3: beta must be"),
         ("beta,size\n1,2\n", ["--beta", 3], "--beta: is also a column of --at"),
+        ("beta\n1\n", ["--preset", "beta"], "--preset: sweeps beta"),
         ("beta,seed\n1,2\n", ["--runs", 3], "has each run's seed"),
     ],
 )
