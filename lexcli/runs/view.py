@@ -11,9 +11,7 @@ from lexcli.charts.view import View, show_cell
 from lexcli.core.arrays import Floats
 from lexcli.core.wording import mention
 from lexcli.runs.labels import label as label
-from lexcli.runs.labels import name_group as name_group
-from lexcli.runs.labels import noun, sentence_case, show_p
-from lexcli.runs.labels import signed as signed
+from lexcli.runs.labels import name_group, noun, sentence_case, show_p, signed
 from lexcli.runs.mean_charts import means_chart, means_table, number_axis
 from lexcli.runs.plan import Plan
 from lexcli.runs.summary import Summary

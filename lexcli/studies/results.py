@@ -30,7 +30,6 @@ _BOOKKEEPING = re.compile(
 )
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _PER_WORD = re.compile(r"word|probability.*")
-_MOST_FOOTNOTES = 20
 
 
 @cache
@@ -265,7 +264,9 @@ def read_results(
     for place, source in enumerate(sources):
         progress(place, len(sources) if len(sources) > 1 else 0)
         name = "the table" if len(sources) == 1 else f"table {place + 1}"
-        sheets.append(_up_to_date(_without_footnotes(read_sheet(source, reading, name=name))))
+        sheet = read_sheet(source, reading, name=name)
+        _refuse_footer(sheet)
+        sheets.append(_up_to_date(sheet))
     stems = [Path(sheet.name.removesuffix(".gz")).stem for sheet in sheets]
     names = [sheet.name for sheet in sheets]
     return Results(sheets, labels or (stems if len(set(stems)) == len(set(names)) else names))
@@ -280,22 +281,19 @@ def _up_to_date(sheet: Sheet) -> Sheet:
     return replace(sheet, cells={**sheet.cells, **filled})
 
 
-def _without_footnotes(sheet: Sheet) -> Sheet:
-    """Pass over sentences below the table. What may be a row of totals is for the user to judge."""
-    if sheet.delimiter is None or len(sheet.columns) < 2:
-        return sheet
-    end = len(sheet)
-    while end > max(len(sheet) - _MOST_FOOTNOTES, 1):
-        first, *rest = sheet.row(end - 1)
-        if any(rest) or not re.search(r"[^\W\d_]{2}.* ", first):
-            break
-        end -= 1
-    if end < len(sheet):
-        notes.warning(f"{sheet.place(end)}: passed over the text below the table.")
-        sheet = sheet.take(slice(end))
-    column, cell = next(p for p in zip(sheet.columns, sheet.row(-1), strict=True) if p[1])
-    if _TOTAL.fullmatch(cell) and end > 1 and sheet.texts(column).count(cell) == 1:
+def _refuse_footer(sheet: Sheet) -> None:
+    """Whether the last row is a run, or a note or totals, is for the user to say."""
+    if sheet.delimiter is None or len(sheet.columns) < 2 or len(sheet) < 2:
+        return
+    last = sheet.row(-1)
+    if not any(last[1:]) and re.search(r"[^\W\d_]{2}.* ", last[0]):
+        raise sheet.error(
+            -1,
+            f"{last[0][:40]!r} may be a note below the table. Remove any such lines or, if this is"
+            " a run, write NA in one of its empty cells",
+        )
+    column, cell = next((p for p in zip(sheet.columns, last, strict=True) if p[1]), ("", ""))
+    if _TOTAL.fullmatch(cell) and sheet.texts(column).count(cell) == 1:
         raise sheet.error(
             -1, f"{cell!r} may head a row of totals. Remove the row or, if it is a run, move it up"
         )
-    return sheet

@@ -80,8 +80,9 @@ class Sheet:
         return [text or None for text in self.texts(column)]
 
     def row(self, row: int) -> list[str]:
-        """A row of delimited text."""
-        return [unescape_cell(cells[row] or "") for cells in self.cells.values()]
+        """A row as text."""
+        found = (cells[row] for cells in self.cells.values())
+        return ["" if cell is None else unescape_cell(str(cell)) for cell in found]
 
     def is_numeric(self, column: str) -> bool:
         """Whether most of the filled cells look like numbers."""
@@ -162,13 +163,10 @@ class Sheet:
             return "," if cells.str.contains(",", literal=True).any() and usual == "," else "."
         if len(shown := _marks_shown([cells])) == 1:
             return shown.pop()
-        everywhere = self._marks_anywhere
-        held = {mark for mark in ".," if cells.filter(doubtful).str.contains(f"[{mark}]").any()}
-        if self.delimiter in (None, ","):
-            is_settled = not shown and (held == {"."} or everywhere == {"."})
-        else:
-            is_settled = held == {usual} and everywhere <= {usual}
-        if is_settled:
+        # Other columns never settle the mark. They can only cast doubt on it.
+        doubts = shown if self.delimiter in (None, ",") else self._marks_anywhere - {usual}
+        other = numbers.OTHER_MARK[usual]
+        if not doubts and not cells.filter(doubtful).str.contains(other, literal=True).any():
             return usual
         row = doubtful.arg_true()[0]
         raise self.error(

@@ -40,7 +40,7 @@ def assert_is_the_table(sheet):
         "Name;Size;Score\r\na b;8;0,5\r\n007;1 024;2,718\r\n",
         "sep=|\nname|size|score\na b|8|50%\n007|1'024|2.718\n",
         'name size  score\n"a b"  8 .5\n  007\t1024 2.718\n',
-        '"","name","size","score"\n"1", "a b" ,8,0.5\n"2","007","1,024",2.718\n',
+        '"","name","size","score"\n"1", "a b" ,8,0.5\n"2","007","1,024.0",2.718\n',
         'name,size,score,notes\n"a\nb",8,5e-1,"one\n# two"\n007,1024,2.718,5" disk\n',
         '#{"t": 1, "env": 2, "n": 3}\nname,size,score\n# 1, 2, 3\na b,8,0.5\n#\n007,1024,2.718\n',
         "Runs\nOn,2024\n\nname,size,score,\na b,8,0.5\n,,\nNAME,size,score\n007,1024,2.718,,\n",
@@ -125,6 +125,8 @@ def test_another_column_does_not_decide_the_decimal_mark(read):
         ("net\ty\n0,5\t2.718\n", 2.718, 2718),
         ("lr;y\n0.5;2,718\n", 2718, 2.718),
         ('size,y\n8,"2,718"\n', 2718, 2.718),
+        ('lr,y\n0.5,"2,718"\n', 2718, 2.718),
+        ('\n{"lr": "0.5", "y": "2,718"}\n', 2718, 2.718),
     ],
 )
 def test_a_doubtful_number_is_refused_until_the_mark_is_named(read, text, with_point, with_comma):

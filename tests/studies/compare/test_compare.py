@@ -44,8 +44,7 @@ SAVED_AS = {
     "empty rows": lambda text: text.replace("\n", "\n,,,,,\n\n"),
     "capitals": str.upper,
     "spaces": lambda text: text.replace(",", " , "),
-    "thousands": lambda text: text.replace(",2000,", ',"2,000",'),
-    "a footnote": lambda text: text + "\nRun on the cluster\n",
+    "thousands": lambda text: text.replace(",2000,", ',"2,000.0",'),
     "comments": lambda text: "# made today\n" + text.replace("\n", "\n# a, b\n", 3),
     "everything twice": lambda text: text + text,
 }
@@ -62,6 +61,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(cli, clean, form):
     [
         ("", "is empty"),
         ("size,entropy\n", "no rows"),
+        ("size,entropy\n1,2\n2,3\n\nRun at home\n", "line 5: 'Run at home' may be a note"),
         ("1,2\n3,4\n", "no header"),
         ("size,entropy\n1,2\n2,2\n3,2\n", "entropy is constant"),
         ("size,entropy\n1,2\n1,3\n", "no setting varies"),
