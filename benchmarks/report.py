@@ -72,6 +72,9 @@ def write_inputs(folder):
     log = logged_runs(ROWS)
     log.write_csv(folder / "log.csv")
     log.write_ndjson(folder / "log.jsonl")
+    with (folder / "uneven.jsonl").open("wb") as file:
+        log[: ROWS // 2].write_ndjson(file)
+        log[ROWS // 2 :].with_columns(_at=pl.lit("12:00"), _layers=[64, 64]).write_ndjson(file)
     trained[:160].write_csv(folder / "small.csv")
     return measures
 
@@ -86,6 +89,7 @@ def measure():
             ("a million runs of `train`", "train.csv", ("size,temperature", measures)),
             ("a million rows of a log", "log.csv", logged),
             ("the same as JSON Lines", "log.jsonl", logged),
+            ("the same with uneven members", "uneven.jsonl", logged),
         ):
             yield beside_pandas(f"`report` {job}", folder / file, *columns)
     frame = pd.DataFrame(logged_runs(ROWS).to_dict(as_series=False))

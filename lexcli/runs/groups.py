@@ -28,7 +28,10 @@ class Factor:
             codes = [places.setdefault(cell, len(places)) for cell in cells.tolist()]
             return cls(name, np.array(codes, np.int64), list(places))
         values = np.unique(cells)
-        found = np.searchsorted(values, cells)
+        is_few = len(values) < 1000  # Searching is then quicker than sorting again.
+        found = (
+            np.searchsorted(values, cells) if is_few else np.unique(cells, return_inverse=True)[1]
+        )
         if not rising:
             order = np.argsort(first_rows(found))
             values, found = values[order], np.argsort(order)[found]
@@ -53,15 +56,21 @@ class Factor:
 
 def group_numbers(factors: Sequence[Factor], rows: int) -> Integers:
     """Number the combinations of levels that occur, from 0. The last factor changes fastest."""
-    groups = np.zeros(rows, np.int64)
+    groups, most = np.zeros(rows, np.int64), 1
     for factor in factors:
-        if rows and len(factor.levels) > 1:
-            groups = groups * len(factor.levels) + factor.codes
-            if groups.max() < 8 * rows:  # Counting is then quicker than sorting.
-                groups = (np.cumsum(np.bincount(groups) > 0) - 1)[groups]
-            else:
-                groups = np.unique(groups, return_inverse=True)[1]
-    return groups
+        if most > rows:  # Closing the gaps is slow, and so waits until the numbers could overflow.
+            groups, most = _without_gaps(groups, most), rows
+        groups *= len(factor.levels)
+        groups += factor.codes
+        most *= len(factor.levels)
+    return _without_gaps(groups, most)
+
+
+def _without_gaps(groups: Integers, most: int) -> Integers:
+    if most > 8 * len(groups):  # Below this, counting is quicker than sorting.
+        return np.unique(groups, return_inverse=True)[1]
+    occurs = np.bincount(groups) > 0
+    return groups if occurs.all() else (np.cumsum(occurs) - 1)[groups]
 
 
 def first_rows(groups: Integers) -> Integers:

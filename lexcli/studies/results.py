@@ -73,6 +73,7 @@ class Results:
     label_column: str | None = None
     """The name under which the labels are a column, if they are."""
     _numbers: dict[str, Floats] = field(default_factory=dict, init=False)
+    _counts: dict[frozenset[str], int] = field(default_factory=dict, init=False)
     _factors: dict[str, Factor] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -120,12 +121,11 @@ class Results:
 
     def numbers(self, column: str) -> Floats:
         if column not in self._numbers:
-            self._numbers[column] = np.concatenate(
-                [
-                    sheet.numbers(column) if column in sheet.cells else np.full(len(sheet), np.nan)
-                    for sheet in self.sheets
-                ]
-            )
+            parts = [
+                sheet.numbers(column) if column in sheet.cells else np.full(len(sheet), np.nan)
+                for sheet in self.sheets
+            ]
+            self._numbers[column] = np.concatenate(parts) if len(parts) > 1 else parts[0]
         return self._numbers[column]
 
     def factor(self, column: str) -> Factor:
@@ -165,7 +165,9 @@ class Results:
 
     def count(self, *columns: str) -> int:
         """The combinations of these columns' values."""
-        return int(self.groups(columns).max()) + 1
+        if (key := frozenset(columns)) not in self._counts:
+            self._counts[key] = int(self.groups(columns).max()) + 1
+        return self._counts[key]
 
     def follows(self, column: str, among: Sequence[str]) -> bool:
         """Whether a published sweep ties this setting to one of those, as the rows do too."""
@@ -264,7 +266,7 @@ def read_results(
     for place, source in enumerate(sources):
         progress(place, len(sources) if len(sources) > 1 else 0)
         name = "the table" if len(sources) == 1 else f"table {place + 1}"
-        sheet = read_sheet(source, reading, name=name)
+        sheet = read_sheet(source, reading, flat=True, name=name)
         _refuse_footer(sheet)
         sheets.append(_up_to_date(sheet))
     stems = [Path(sheet.name.removesuffix(".gz")).stem for sheet in sheets]

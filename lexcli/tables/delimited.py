@@ -58,13 +58,18 @@ def _stripped(cells: pl.Series) -> pl.Series:
 def _parse(name: str, data: bytes, delimiter: str, width: int) -> pl.DataFrame:
     """A row for each line, empty lines too."""
     check_size(name, data.count(b"\n") - LINES_JUDGED, width)
+    if _width(io.BytesIO(data).readline().decode(), delimiter) < width or data[:1] == b"\n":
+        # polars counts the columns in the first line, so it gets one that is wide enough.
+        padding = delimiter.join("_" * width).encode() + b"\n"
+        return _parse(name, padding + data, delimiter, width)[1:]
+    quoted = b'"' in data
     return pl.read_csv(
         data,
         has_header=False,
         separator=delimiter,
         schema={str(place + 1): pl.String for place in range(width)},
-        missing_columns="insert",
-        null_values=[""],
+        quote_char='"' if quoted else None,
+        null_values=[""] if quoted else None,
     )
 
 
@@ -88,7 +93,8 @@ def _likeliest_delimiter(head: list[str]) -> str:
 
 def _mended(name: str, data: bytes, delimiter: str, width: int, wrapped: bool) -> bytes:
     """The text with comments blanked and odd quotes made plain. Each row keeps its line."""
-    lines, text = pl.scan_lines(data), pl.first()
+    whole = pl.scan_csv(data, has_header=False, separator="\0", quote_char=None, infer_schema=False)
+    lines, text = whole.fill_null(""), pl.first()
     if delimiter == " ":
         lines = lines.select(text.str.strip_chars().str.replace_all(r"[ \t]+", " "))
     cell = f'(?:{_QUOTED}|[^"{delimiter}]*)'

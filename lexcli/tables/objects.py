@@ -1,6 +1,8 @@
 """Tables whose cells come as values: JSON, DataFrames and their like."""
 
+import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +18,8 @@ from lexcli.tables.delimited import check_size
 from lexcli.tables.sheet import Sheet, column_key
 from lexcli.tables.table import Table
 
-_SPELL = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+_PLAIN = (pl.Int64(), pl.Float64(), pl.String())
+_SPELL = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 class _Cells(Mapping[str, pl.Series]):
@@ -56,7 +59,7 @@ def _columns_of(name: str, source: Any) -> Iterable[tuple[object, Any]]:
     if isinstance(source, Table):
         return source.columns.items()
     if isinstance(source, pl.DataFrame):
-        return [(c.name, c if _is_plain(c) else c.to_list()) for c in source]
+        return [(c.name, c if c.dtype in _PLAIN else c.to_list()) for c in source]
     if hasattr(source, "notna"):  # pandas, where an index with names holds columns too.
         frame = source.reset_index(drop=not any(source.index.names))
         return [(title, _from_pandas(cells)) for title, cells in frame.items()]
@@ -70,10 +73,6 @@ def _columns_of(name: str, source: Any) -> Iterable[tuple[object, Any]]:
     keys = dict.fromkeys(chain.from_iterable(rows))
     check_size(name, len(rows), len(keys))
     return [(key, [row.get(key) for row in rows]) for key in keys]
-
-
-def _is_plain(cells: pl.Series) -> bool:
-    return cells.dtype in (pl.Int64, pl.Float64, pl.String)
 
 
 def _from_pandas(cells: Any) -> Any:
@@ -105,11 +104,17 @@ def _series(values: Sequence[Any]) -> pl.Series:
         return _series([v and v.encode(errors="backslashreplace").decode() for v in values])
 
 
-def json_sheet(name: str, data: bytes) -> Sheet:
+def json_sheet(name: str, data: bytes, flat: bool) -> Sheet:
     """An object on each line; or one array of objects, alone or as the `rows` of an object."""
-    check_size(name, data.count(b"\n"), 1)
-    if (frame := _uniform_lines(data)) is not None:
-        return replace(object_sheet(name, frame), unit="line")
+    count = data.count(b"\n", 0, -1) + 1
+    check_size(name, count, 1)
+    with suppress(pl.exceptions.PolarsError):  # The json module takes more, and names the line.
+        if (frame := _quick_lines(name, data, count, flat)) is not None:
+            sheet = replace(object_sheet(name, frame), unit="line")
+            if len(frame) == count:
+                return sheet
+            filled = [n for n, line in enumerate(io.BytesIO(data), 1) if not line.isspace()]
+            return replace(sheet, lines=np.array(filled))
     text = data.decode()
     lines = {n: line for n, line in enumerate(text.split("\n"), 1) if line.strip()[:1] not in "#"}
     distinct = dict.fromkeys(lines.values())  # A language repeats its messages.
@@ -129,18 +134,33 @@ def json_sheet(name: str, data: bytes) -> Sheet:
     return replace(object_sheet(name, rows), lines=np.array(list(lines))[: len(rows)], unit="line")
 
 
-def _uniform_lines(data: bytes) -> pl.DataFrame | None:
-    """polars is five times as fast on a log whose every line has the same flat members."""
-    if b"[" in data:
+def _quick_lines(name: str, data: bytes, count: int, flat: bool) -> pl.DataFrame | None:
+    """polars is five times as fast on a log, but gives its arrays and objects only as text."""
+    if count == 1 or (b"[" in data and not flat):
         return None
-    try:
-        frame = pl.read_ndjson(data)
-    except pl.exceptions.PolarsError:
-        return None
-    # It takes the members from the first lines, so any others would show only as more colons.
-    is_whole = data.count(b":") == frame.height * frame.width
-    has_gaps = data.count(b"\n", 0, -1) >= frame.height or any(c.has_nulls() for c in frame)
-    return frame if is_whole and not has_gaps else None
+    if b"NaN" in data:  # As Python writes a run that diverged.
+        data = re.sub(rb'NaN(?<=[^\\]": NaN)', b"null", data)
+
+    def read(kinds: pl.Schema) -> pl.DataFrame:
+        check_size(name, count, len(kinds))
+        keys = sorted(kinds, key=lambda key: _first_use(key, data))  # polars loses their order.
+        plain = {key: kinds[key] if kinds[key] in _PLAIN else pl.String() for key in keys}
+        return pl.read_ndjson(data, schema=plain)
+
+    # The first lines name the members, unless more colons or empty cells betray others.
+    kinds = pl.scan_ndjson(data).collect_schema()
+    if data.count(b":") == count * len(kinds) and (flat or set(kinds.values()) <= set(_PLAIN)):
+        with suppress(pl.exceptions.ComputeError):  # Whole numbers may give way to fractions.
+            frame = read(kinds)
+            if not any(cells.has_nulls() for cells in frame):
+                return frame
+    return read(pl.scan_ndjson(data, infer_schema_length=None).collect_schema()) if flat else None
+
+
+def _first_use(key: str, data: bytes) -> int:
+    spellings = (re.escape(spell(key).encode()) + rb"\s*:" for spell in (_SPELL, json.dumps))
+    found = re.search(b"|".join(set(spellings)), data)
+    return found.start() if found else len(data)
 
 
 def _first_fault(name: str, lines: Mapping[int, str]) -> InputError:

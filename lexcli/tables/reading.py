@@ -5,7 +5,9 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from lexcli.core.errors import InputError, refuse_unused
@@ -24,6 +26,7 @@ TableSource = PathLike | Table | Mapping[str, Any] | Iterable[Any]
 """A file or `-`; or a Table, a DataFrame, a dict of columns, a list of dicts or a result."""
 
 _STARTS_AS_JSON = re.compile(rb'(?:\s*(?:#|//|```).*\n)*\s*\[?\s*\{\s*"[^\n]*"\s*:')
+_LOGS_JSON = re.compile(rb'^\{"[^"\n]*":.*\}\n\{"[^"\n]*":.*\}$', re.MULTILINE)
 
 
 def is_file(source: object) -> bool:
@@ -35,16 +38,18 @@ def read_sheet(
     settings: TableSettings | None = None,
     *,
     header: bool = True,
+    flat: bool = False,
     name: str = "the table",
 ) -> Sheet:
     """Read a table, less its comments, empty rows, titles and repeated headers.
 
     With `header=False`, delimited text is a list with a row on each line and perhaps no header:
-    every row is kept, in columns named 1, 2, 3 … `name` stands for an object in messages.
+    every row is kept, in columns named 1, 2, 3 … With `flat`, JSON's arrays and objects are wanted
+    only as text, which is quicker. `name` stands for an object in messages.
     """
     settings = settings or TableSettings()
     if isinstance(source, str | os.PathLike):
-        sheet = _read_file(source, settings, header)
+        sheet = _read_file(source, settings, header, flat)
     else:
         sheet = object_sheet(name, source)
     if not len(sheet):
@@ -52,11 +57,13 @@ def read_sheet(
     return replace(sheet, decimal=DECIMAL_MARKS.get(settings.decimal or ""))
 
 
-def _read_file(path: PathLike, settings: TableSettings, header: bool) -> Sheet:
+def _read_file(path: PathLike, settings: TableSettings, header: bool, flat: bool) -> Sheet:
     name, data = describe(path), _as_utf8(path, settings.encoding)
-    if _STARTS_AS_JSON.match(data, endpos=1 << 16):
+    # A program may print its settings above its log. That is still JSON, with a line at fault.
+    is_log = settings.delimiter is None and _LOGS_JSON.search(data, endpos=1 << 16)
+    if is_log or _STARTS_AS_JSON.match(data, endpos=1 << 16):
         refuse_unused(f"is for delimited text, and {name} is JSON", delimiter=settings.delimiter)
-        return json_sheet(name, data)
+        return json_sheet(name, data, flat)
     delimiter = DELIMITERS.get(settings.delimiter or "")
     if not data or data.isspace() or not (sheet := split_text(name, data, delimiter, header)):
         raise InputError(f"{name} is empty")
@@ -65,6 +72,13 @@ def _read_file(path: PathLike, settings: TableSettings, header: bool) -> Sheet:
 
 def _as_utf8(path: PathLike, encoding: str | None) -> bytes:
     name, data = describe(path), io.BytesIO()
+    with suppress(OSError):  # Most files need no decoding. Any fault is named below.
+        file = Path(path)
+        if encoding is None and name != describe("-") and 0 < file.stat().st_size <= MOST_BYTES:
+            saved = file.read_bytes()
+            if saved.isascii() and b"\r" not in saved and b"\0" not in saved:
+                return saved
+            del saved
     with open_text(path, encoding) as stream:
         while piece := stream.read(1 << 16):
             if "\0" in piece:

@@ -41,6 +41,7 @@ class Sheet:
     objects: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """The values that the cells came as, where those were Python's."""
     unit: str = "line"
+    _floats: dict[str, pl.Series | None] = field(default_factory=dict, init=False)
 
     @property
     def columns(self) -> list[str]:
@@ -96,6 +97,8 @@ class Sheet:
         """Whether cells stand for conditions, as "baseline" does among numbers, or 007 or 64,64."""
         if self.cells[column].dtype != pl.String:
             return False
+        if self._as_floats(column) is not None:
+            return bool(self.cells[column].str.contains("^0[0-9]").any())
         cells = self.cells[column].drop_nulls().unique()
         cells = cells.filter(~numbers.is_missing(cells) | (cells.str.to_lowercase() == "none"))
         if not cells.str.contains(numbers.NUMBER_LIKE).all() or cells.str.contains("^0[0-9]").any():
@@ -128,14 +131,17 @@ class Sheet:
 
     def numbers(self, column: str) -> Floats:
         """The column's values, with NaN for an empty cell."""
-        cells = self.cells[column]
-        values = cells.cast(pl.Float64, strict=False)
-        is_plain = self.decimal == "." or (self.decimal is None and self.delimiter in (None, ","))
-        if cells.dtype == pl.String and not (
-            is_plain and values.null_count() == cells.null_count()
-        ):
-            values = self._spelled_numbers(column)
-        return values.to_numpy()
+        values = self._as_floats(column)
+        return (self._spelled_numbers(column) if values is None else values).to_numpy()
+
+    def _as_floats(self, column: str) -> pl.Series | None:
+        """The column, if it is all plain numbers and nothing can be in doubt."""
+        if column not in self._floats:
+            cells, self._floats[column] = self.cells[column], None
+            is_plain = self.decimal == "." or (not self.decimal and self.delimiter in (None, ","))
+            if cells.dtype != pl.String or (is_plain and _cast(cells[:_SAMPLED]) is not None):
+                self._floats[column] = _cast(cells)
+        return self._floats[column]
 
     def _spelled_numbers(self, column: str) -> pl.Series:
         saved = self.cells[column]
@@ -196,10 +202,9 @@ class Sheet:
             raise self.error(row, f"two columns are named {twice[0]}")
         cells = {key: cells for key, cells in zip(keys, below.cells.values(), strict=False) if key}
         below, (first, column) = replace(below, cells=cells), next(iter(cells.items()))
-        spellings = [
-            text for text in column.filter(~column.str.contains("^[0-9]")).unique() if text
-        ]
-        suspects = column.is_in([text for text in spellings if column_key(text) == first])
+        title = self.columns[keys.index(first)]
+        spelled = r"[\s_-]+".join(map(pl.escape_regex, first.split("_")))
+        suspects = column.str.contains(f"(?i)^'?{spelled}$") | (column == self.cells[title][row])
         kept = np.ones(len(below), bool)
         for suspect in suspects.arg_true():
             kept[suspect] = list(map(column_key, below.row(suspect))) != list(cells)
@@ -218,6 +223,11 @@ class Sheet:
                 " Give tables with different columns as separate files",
             )
         return replace(self, cells=dict(columns[:width]))
+
+
+def _cast(cells: pl.Series) -> pl.Series | None:
+    values = cells.cast(pl.Float64, strict=False)
+    return values if values.null_count() == cells.null_count() else None
 
 
 def _sample(cells: pl.Series) -> pl.Series:

@@ -82,6 +82,26 @@ def test_json_values_come_as_they_are_and_late_members_are_kept(read):
     assert read('{"a": 1}\n' * 500 + '{"b": 2}\n').columns == ["a", "b"]
 
 
+@pytest.mark.parametrize(
+    "late",
+    [
+        {"a": 1.5, "b": 2},
+        {"c": 3, "d": 4},
+        {"c": float("nan"), "b": 'said ": NaN}'},
+        {"a": 10**30, "on": True, "at": "12:00"},
+        {"a": "high", "layers": [64, 64], "net": {"kind": "gru"}},
+    ],
+)
+def test_an_uneven_log_is_read_alike_by_polars_and_by_json(tmp_path, late):
+    rows = [{"a": 1, "b": 2}] * 150 + [late]
+    path = tmp_path / "log"
+    for gap in ("\n", "\n\n"):
+        path.write_text(gap.join(map(json.dumps, rows)))
+        quick, plain = read_sheet(path, flat=True), read_sheet(rows)
+        assert quick.columns == plain.columns and quick.lines[-1] == 150 * len(gap) + 1
+        assert all(quick.texts(name) == plain.texts(name) for name in plain.columns)
+
+
 def test_a_table_of_text_alone_keeps_its_first_row(read):
     sheet = read("Objects,,\n,colour,shape\nfirst,red,box\nsecond,blue,ball\n")
     assert (sheet.columns, sheet.texts("colour")) == (["colour", "shape"], ["red", "blue"])
@@ -151,6 +171,7 @@ def test_a_named_delimiter_wins(read):
         ("x,y\n" + "1,2\n" * 300 + "1,2,,3\n", "line 302: 4 cells"),
         ('x,y\n1,2\n"3,4\n5,6\n', "line 3: .* stray quote"),
         ('{"y": 1}\n{"y": 2\n{"y": 3}\n', "line 2: this is no JSON object"),
+        ('Namespace(lr=1, n=2)\n{"y": 1, "z": 2}\n{"y": 2}\n', "line 1: this is no JSON object"),
         ('{"y": 1}\n[2]\n', "line 2: this is no JSON object"),
         ('{"y": 1}\n\n{"y": "high"}\n', "line 3: 'high' in column y"),
         ("x,y\n1,\0\n", "binary"),

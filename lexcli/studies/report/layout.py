@@ -6,17 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexcli.core.arrays import Integers
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import notes
 from lexcli.core.wording import mention
 from lexcli.studies.results import POOL, Results, is_bookkeeping, known_measures, known_settings
+from lexcli.tables.numbers import FLAGS
 from lexcli.tables.sheet import column_key
 
 _MEASURE = re.compile(
     r"(^|[_./])(loss|reward|return|score|error|entropy|acc|accuracy|success|correct|topsim)s?"
     r"($|[_./](?!coef|weight|scale|type))|_(p_value|chance|low|high)$"
 )
-_TIME = re.compile(r"(.*[_./])?(epoch|step|iteration|episode|generation)")
+_SETTING = re.compile(
+    r"(^|[_./])(lr|dropout|momentum|weight_decay|max_len|coeff?|hidden|layers|(batch|vocab)_size)$"
+)
+_TIME = re.compile(r"(.*[_./])?(epoch|(time)?step|total_timesteps|iteration|episode|generation)")
 
 
 @dataclass(frozen=True)
@@ -73,17 +78,31 @@ def _conditions(results: Results, chosen: Sequence[str], y: Sequence[str]) -> li
         found = [name for name in names if name in own and results.varies(name)]
         return [name for name in found if not results.follows(name, [*found, *chosen])]
 
-    names = [n for n in names if not is_bookkeeping(n) and not _is_measure(n) and results.varies(n)]
+    names = [n for n in names if not is_bookkeeping(n) or _is_history(results, n)]
+    names = [name for name in names if not _is_measure(name) and results.varies(name)]
     found = []
     for name in names:
-        is_known = name in known_settings() or _TIME.fullmatch(name) or name == results.label_column
+        is_known = name in (*known_settings(), results.label_column) or _TIME.fullmatch(name)
         if not (is_known or _is_designed(results, name)) or results.follows(name, names):
             continue
         # A column that only renames the cells would make series of one point each.
         if results.count(*chosen, *found, name) > results.count(*chosen, *found):
             found.append(name)
+    if "seed" in results.columns:  # What alone tells one seed's runs apart is a setting too.
+        for name in names:
+            before = (*chosen, *found, "seed")
+            if results.count(*before) < len(results) == results.count(*before, name):
+                found += [name] if _recurs(results, name) and results.varies("seed") else []
+        found.sort(key=names.index)
     has_measure = y or any(map(_is_measure, results.columns))
     return names if len(names) == 1 and has_measure and not (found or chosen) else found
+
+
+def _is_history(results: Results, name: str) -> bool:
+    """wandb's `_step` is time in a run's history, but in a list of runs it is where each ended."""
+    if name != "_step" or "state" in results.columns:
+        return False
+    return bool(np.mean(np.diff(results.numbers(name), prepend=-1) > 0) > 0.8)
 
 
 def _is_measure(name: str) -> bool:
@@ -92,13 +111,24 @@ def _is_measure(name: str) -> bool:
     )
 
 
+def _sizes(results: Results, name: str) -> Integers:
+    """The rows that have each value."""
+    factor = results.factor(name)
+    empty = [factor.levels.index(None)] if None in factor.levels else []
+    return np.delete(np.bincount(factor.codes), empty)
+
+
+def _recurs(results: Results, name: str) -> bool:
+    return bool(np.median(_sizes(results, name)) >= 2)
+
+
 def _is_designed(results: Results, name: str) -> bool:
     """Whether the values recur as a design's do. A measure's come once, or unevenly."""
-    factor = results.factor(name)
-    sizes = np.bincount(factor.codes)[[level is not None for level in factor.levels]]
+    sizes = _sizes(results, name)
     if not results.is_numeric(name):
         return bool(sizes.max() > 1)
-    return bool(np.median(sizes) >= 2 and 3 * np.quantile(sizes, 0.1) >= sizes.max())
+    is_even = 3 * np.quantile(sizes, 0.1) >= sizes.max()
+    return _recurs(results, name) and bool(is_even or _SETTING.search(name))
 
 
 def _measures(results: Results, others: Sequence[str]) -> list[str]:
@@ -110,7 +140,9 @@ def _measures(results: Results, others: Sequence[str]) -> list[str]:
     else:
         names = [n for n in names if _is_measure(n) or results.varies(n)]
         names.sort(key=lambda name: (name != "entropy", not _is_measure(name)))
-    names = [name for name in names if results.is_numeric(name)]
+    names = [
+        n for n in names if results.is_numeric(n) or {*results.factor(n).levels} <= {*FLAGS, None}
+    ]
     if not (names := [name for name in names if not np.isnan(results.numbers(name)).all()]):
         raise results.ask("y", "no column looks like a measure; name one")
     return names

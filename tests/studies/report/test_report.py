@@ -182,3 +182,22 @@ def test_refusals(cli, arguments, message):
     study().to_csv("runs.csv", index=False)
     result = cli("report", "runs.csv", *arguments.split())
     assert result.exit_code == 2 and message in result.stderr
+
+
+@pytest.mark.parametrize(("setting", "seeded"), [("noise", True), ("lr", False)])
+def test_a_setting_with_more_seeds_at_one_value_is_not_pooled(setting, seeded):
+    runs = study(rates=(0.1, 0.2, 0.3), seeds=12).query("lr == 0.1 or seed < 2")
+    runs = runs.rename(columns={"lr": setting}).drop(columns=[] if seeded else "seed")
+    assert lexcli.report(runs).layout.grouping == ["model", setting]
+
+
+def test_wandbs_step_is_time_only_in_a_history():
+    history = pd.DataFrame({"_step": [*range(20)] * 2, "_runtime": range(40), "loss": range(40)})
+    assert lexcli.report(history).rows.columns["n"] == [2] * 20
+    ended = study().assign(_step=[999, 999, 412] * 12)
+    assert lexcli.report(ended).layout.grouping == ["model", "lr"]
+
+
+def test_true_and_false_are_a_measure():
+    (row,) = lexcli.report({"success": [True, True, True, False]}).rows
+    assert (row["mean"], row["mean_high"]) == (0.75, 1)
