@@ -8,8 +8,10 @@ async def test_the_screen_shows_the_decay_and_the_command_for_it(lab, messages, 
 
 
 async def test_keys_step_through_the_states(lab, messages, check_command):
-    fields = {"states": "yes", "max_history": "1", "shuffles": "5"}
+    fields = {"max_history": "1", "shuffles": "5"}
     async with lab("memory", fields=fields, corpus=messages) as user:
+        await user.sees("finds the ε-machine")
+        await user.press("]")
         await user.sees(r"(?s)After \. comes.*state 1 of 6")
         await user.press("]")
         await user.sees(r"(?s)After \d comes.*state 2 of 6")

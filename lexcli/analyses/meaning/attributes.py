@@ -75,7 +75,7 @@ def _evident_type(name: str, columns: Columns) -> str:
     """Categorical or real, where the values leave no doubt."""
     if groups := [group for group in _one_hot_groups(columns) if len(group) > 1]:
         raise InputError(
-            f"{name}: the meanings look one-hot, as none has a second 1 from {groups[0][0]} to "
+            f"{name}: the meanings look one-hot, as each has at most one 1 from {groups[0][0]} to "
             f"{groups[0][-1]}. Decode them with {mention('meaning_type', 'one-hot')}, or take each "
             f"0 or 1 as an attribute with {mention('meaning_type', 'categorical')}"
         )

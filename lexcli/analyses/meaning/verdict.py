@@ -13,6 +13,8 @@ _CLAIMS = {
 
 def verdict(analysis: Analysis, shuffles: int) -> list[str]:
     sentences = [*_structure(analysis, shuffles), _information(analysis)]
+    if analysis.above_chance and analysis.language.messages.shape[1] == 1:
+        sentences.append("No message has two symbols, so none is built from parts.")
     if analysis.undefined:
         sentences.append(f"There is no value for {analysis.undefined}.")
     attributes = analysis.language.attributes

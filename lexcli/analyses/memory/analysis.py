@@ -66,6 +66,12 @@ class Analysis:
     def shape(self) -> Shape:
         return fit_shape(self.decay())
 
+    @property
+    def is_periodic(self) -> bool:
+        """Whether the distances run past messages that all have one length."""
+        length = self.stream.sentence_length
+        return length is not None and self.decay().distances[-1] > length
+
     def prediction(self, progress: Progress = unwatched) -> Prediction:
         if self._prediction is None:
             self._prediction = _predict(self._levels(progress))

@@ -19,6 +19,7 @@ _PER_DECADE = 25
 _SHUFFLED_SYMBOLS = 2 * 10**7
 _LEVEL = 0.05
 _NOTHING = 1e-12
+_SPARSE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,12 +107,18 @@ def _margin(
 def _chain(stream: Stream, distances: Integers, progress: Progress) -> Floats:
     """The exact information of the Markov chain that has the corpus's neighbouring pairs."""
     joint = Text(stream.series, stream.size, stream.end, stream.files[:-1]).pair_counts()
-    if stream.within:
-        joint[stream.end] = joint[:, stream.end] = 0
     transitions = joint / np.maximum(joint.sum(axis=1, keepdims=True), 1)
-    curve = np.zeros(len(distances))
+    if stream.within:  # A path that meets an end is lost, so the rows add up to less than 1.
+        for table in (joint, transitions):
+            table[stream.end] = table[:, stream.end] = 0
+    curve, step = np.zeros(len(distances)), transitions
+    if np.count_nonzero(transitions) < _SPARSE * transitions.size:
+        from scipy.sparse import csr_array
+
+        step = csr_array(transitions)
     for index, gap in enumerate(np.diff(distances, prepend=1).tolist()):
-        joint = joint @ np.linalg.matrix_power(transitions, gap)
+        if gap:
+            joint = joint @ (step if gap == 1 else np.linalg.matrix_power(transitions, gap))
         if not joint.any() or (information := mutual_information(joint)) < _NOTHING:
             break
         curve[index], joint = information, joint / joint.sum()

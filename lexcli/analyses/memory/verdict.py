@@ -2,6 +2,7 @@
 
 from lexcli.analyses.memory.analysis import Analysis
 from lexcli.analyses.memory.fits import outlasts_chain
+from lexcli.analyses.memory.histories import longest_history
 from lexcli.core.wording import mention
 
 _NOTICEABLE_BITS = 0.005
@@ -17,12 +18,12 @@ def _reach(analysis: Analysis) -> list[str]:
         return [
             "No distance stands clear of the floor: pairs tell no more than in a shuffled text."
         ]
-    chain = "well past" if outlasts_chain(decay) else "and at the far end is not well above"
+    chain = "well above" if outlasts_chain(decay) else "not far above"
     sentences = [
-        f"Information stands clear of the floor up to a distance of {decay.reach:,}, {chain} "
-        "what a chain of pairs would give."
+        f"Information stands clear of the floor up to a distance of {decay.reach:,}, and at the "
+        f"far end is {chain} what a chain of pairs would give."
     ]
-    if stream.sentence_length and not stream.within and decay.reach > stream.sentence_length:
+    if analysis.is_periodic and decay.reach > (stream.sentence_length or 0):
         sentences.append(
             f"Every message has a length of {stream.sentence_length}, so whatever is typical of a "
             "position recurs with that period, with no syntax at all. To look inside messages, "
@@ -55,6 +56,8 @@ def _prediction(analysis: Analysis) -> list[str]:
     gain = (
         f"a history of {enough} brings it down from {bits[0]:.3f}" if enough else "no history helps"
     )
+    if enough == analysis.longest < longest_history(analysis.stream.size):
+        gain += f", and a higher {mention('max_history')} may lower it further"
     return [f"The entropy rate is at most about {min(bits):.3f} bits a symbol: {gain}."]
 
 

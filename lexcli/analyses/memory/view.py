@@ -27,7 +27,7 @@ MOST_DRAWN_STATES, MOST_DRAWN_TRANSITIONS = 10, 30
 DECAY_TITLE = "Information against distance"
 _STATES_SHOWN = 12
 _SENTENCES_SHOWN = 40
-_WORST_DRAWN = 0.75  # A fit that is further off, as of a periodic text, would only be clutter.
+_WORST_DRAWN = 0.75  # A fit that is further off would only be clutter.
 _BELOW_FLOOR = 30  # How far under the floor the axis goes, as a factor.
 
 
@@ -69,15 +69,18 @@ def decay_plot(analysis: Analysis, title: str = DECAY_TITLE) -> Plot:
     def visible(values: Floats) -> Floats:
         return np.where(values >= least, values, np.nan)
 
-    band = np.maximum([decay.floor_low, decay.floor_high], least)
-    layers: list[Layer] = [
-        Band(x, band[0], "95% of shuffles", GUIDE, band[1]),
-        Line(x, visible(decay.floor), "floor", GUIDE),
-        Line(x, visible(decay.chain), "pair chain", 1),
-    ]
+    if analysis.is_periodic:  # Joined up, the floor's peaks would be a comb that hides the rest.
+        layers: list[Layer] = [Points(x, visible(decay.floor), "floor", GUIDE, faint=True)]
+    else:
+        low, high = np.maximum([decay.floor_low, decay.floor_high], least)
+        layers = [
+            Band(x, low, "95% of shuffles", GUIDE, high),
+            Line(x, visible(decay.floor), "floor", GUIDE),
+        ]
+    layers.append(Line(x, visible(decay.chain), "pair chain", 1))
     fitted = x <= decay.reach
     for style, name, fit in ((2, "power", shape.power), (3, "exponential", shape.exponential)):
-        if fit and fit.misfit < _WORST_DRAWN:
+        if fit and fit.misfit < _WORST_DRAWN and not analysis.is_periodic:
             curve = fit.at(x[fitted]) + decay.floor[fitted]
             layers.append(Line(x[fitted], curve, f"{name} fit", style, faint=shape.decay != name))
     counted = np.maximum(decay.information, least)

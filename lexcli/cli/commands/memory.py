@@ -13,6 +13,7 @@ from lexcli.cli.options import Jobs, Seed, option
 from lexcli.cli.output import Output
 from lexcli.core.progress import notes
 from lexcli.core.seeds import resolve_seed
+from lexcli.core.settings import flag
 from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.settings import CorpusSettings
 
@@ -53,8 +54,10 @@ def memory(
     """
     sources = corpus or []
     output.check([*sources, *files_within(sources, reading, output.file, output.figure)])
-    if settings.max_history and not (states or generate or output.needs_view):
-        notes.warning("--max-history bears on --summary and --states, and not on these rows.")
+    unused = ("max_distance", "shuffles") if states or generate else ("max_history",)
+    for name in unused:
+        if getattr(settings, name) != getattr(MemorySettings(), name) and not output.needs_view:
+            notes.warning(f"{flag(name)} bears on --summary and the plots, and not on these rows.")
 
     from lexcli.analyses.memory import memory as analysis
 

@@ -62,7 +62,8 @@ class Recall:
             ("entropy rate ≤", show_cell(row["entropy_rate_bound"])),
             ("symbols", f"{row['length']:,} {row['symbols']}"),
         ]
-        findings, charts, caption = Text(printable(row["verdict"])), self.charts, ""
+        findings, charts = Text(printable(row["verdict"])), self.charts
+        caption = "] finds the ε-machine"
         if machine:
             complexity = show_cell(machine.statistical_complexity)
             readings[1:1] = [("states", f"{self.states:,}"), ("complexity", complexity)]

@@ -35,7 +35,7 @@ class MemoryScreen(CorpusScreen):
     Held-out bits say how well the next symbol can be predicted as the history grows. The least of
     them bounds the entropy rate.
 
-    An ε-machine groups the histories that predict the same future into states. Set states to yes,
+    An ε-machine groups the histories that predict the same future into states. Press ] to find them,
     and step through them to see what each expects. A long tail does not show that a language is
     critical: a drift of topic gives one too.
     """
@@ -92,6 +92,14 @@ class MemoryScreen(CorpusScreen):
             self.seek(0)
 
         self.start(work, done)
+
+    def action_step(self, direction: int, fine: bool = False) -> None:
+        """Without a machine there is nothing to step through, so the first step finds one."""
+        if (field := self.form["states"]).value == "yes":
+            super().action_step(direction, fine)
+        else:
+            field.put("yes")
+            self.changed(field)
 
     def seek(self, index: int) -> None:
         if recall := self.recall:

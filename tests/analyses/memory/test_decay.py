@@ -1,4 +1,5 @@
 import csv
+from bisect import bisect
 from collections import Counter
 
 import numpy as np
@@ -75,6 +76,31 @@ def test_a_markov_chain_is_never_called_a_power_law(stays):
         symbols = sum(2**bit * sticky(random, 50_000, 2, stay) for bit, stay in enumerate(stays))
         summary = measure(corpus(symbols)).summary[0]
         assert summary["decay"] != "power" and not summary["outlasts_chain"]
+
+
+def test_a_chain_that_skips_its_neighbour_is_not_called_a_power_law():
+    random, stays = np.random.default_rng(0), [0.3, 0.7, 0.9, 0.975]
+    symbols = sum(2**bit * sticky(random, 200_000, 2, stay) for bit, stay in enumerate(stays))
+    summary = measure(corpus(symbols.reshape(2, -1).T.ravel())).summary[0]
+    assert summary["outlasts_chain"] and summary["decay"] == "undecided"
+
+
+def test_the_chain_within_messages_allows_for_the_symbols_that_end_them():
+    """Runs of 0 are long, and a message often ends after a 1."""
+    edges = np.cumsum([[0.9, 0.05, 0.03], [0.05, 0.6, 0.05], [0.1, 0.1, 0.75], [0.2, 0.5, 0.3]], 1)
+    limits, symbol, messages = edges.tolist(), 3, [[]]
+    for draw in np.random.default_rng(0).random(100_000).tolist():
+        symbol = bisect(limits[symbol], draw)
+        messages.append([]) if symbol == 3 else messages[-1].append(symbol)
+    result = measure(messages, within=True, max_distance=5, padding="none")
+    assert column(result, "chain") == pytest.approx(column(result, "information"), abs=0.006)
+
+
+def test_the_chain_of_a_sparse_table_is_that_of_a_dense_one(monkeypatch):
+    source = corpus(sticky(np.random.default_rng(0), 2000, 5, 0.9))
+    dense = column(measure(source), "chain")
+    monkeypatch.setattr("lexcli.analyses.memory.decay._SPARSE", 2)
+    assert column(measure(source), "chain") == pytest.approx(dense, abs=1e-10)
 
 
 @pytest.mark.parametrize(
