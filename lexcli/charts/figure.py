@@ -31,6 +31,8 @@ _DPI = 300
 _SQUEEZE = 0.6
 """The share of its wanted width that a chart makes do with, to stay beside another."""
 _HEADING = TITLE + 1
+_JOURNAL_WIDTH, _JOURNAL_HEIGHT = 7.5 * 72, 225 / 25.4 * 72
+"""Of the text on a page."""
 _DRAWING: Any = {
     "font.size": LABEL,
     "axes.labelsize": LABEL,
@@ -125,7 +127,7 @@ def make_figure(
         width = max(sum(block.width for block in row) for row in rows)
         heading = wrapped(title or "", _HEADING, width - 8)
         top = height_of(heading, _HEADING) + 6 if heading else 0
-        heights = _fit_heights(rows, top, size and size.height and 72 * size.height)
+        heights = _fit_heights(rows, top, size)
         figure = PaperFigure((width / 72, (top + sum(heights)) / 72))
         figure.true_type = all(file.lower().endswith(".ttf") for file in fonts.values())
         if heading:
@@ -188,31 +190,41 @@ def _rows(charts: Sequence[Chart], page: float | None) -> list[list[Block]]:
     ]
 
 
-def _fit_heights(rows: list[list[Block]], heading: float, page: float | None) -> list[float]:
+def _fit_heights(rows: list[list[Block]], heading: float, size: FigureSize | None) -> list[float]:
     """Align the panels of each row, and stretch them to the page. Returns each row's height."""
     for row in rows:
         plain_ones = [block for block in row if block.rows == 1]
         tallest = max((block.body for block in plain_ones), default=0)
+        least = max((block.least_body for block in plain_ones), default=0)
         top = max((block.head + block.above for block in plain_ones), default=0)
         for block in plain_ones:
             block.head = top - block.above
-            block.body = tallest if block.body > 0.5 * tallest else block.body
+            if block.body > 0.5 * tallest:
+                block.body, block.least_body = tallest, least
+
+    page = size and size.height and 72 * size.height
+    lowest = sum(max(each.margins + each.rows * each.least_body for each in row) for row in rows)
+    in_a_journal = size is not None and not page and 72 * size.width <= _JOURNAL_WIDTH
+    on_a_page = in_a_journal and heading + lowest <= _JOURNAL_HEIGHT
+
+    def body(block: Block, stretch: float) -> float:
+        return max(stretch * block.body, block.least_body if on_a_page else LEAST_BODY)
 
     def heights(stretch: float) -> list[float]:
-        return [
-            max(each.margins + each.rows * max(stretch * each.body, LEAST_BODY) for each in row)
-            for row in rows
-        ]
+        return [max(b.margins + b.rows * body(b, stretch) for b in row) for row in rows]
 
-    goal = (page or min(heading + sum(heights(1)), 72 * LARGEST_SIDE)) - heading
+    tallest = _JOURNAL_HEIGHT if on_a_page else 72 * LARGEST_SIDE
+    goal = (page or min(heading + sum(heights(1)), tallest)) - heading
     low, high = 0.0, 100.0
     for _ in range(50):
         middle = (low + high) / 2
         low, high = (middle, high) if sum(heights(middle)) < goal else (low, middle)
     fitted = heights(high)
+    inches = (heading + sum(fitted)) / 72
     if page and sum(fitted) > goal + 1:
-        inches = (heading + sum(fitted)) / 72
         notes.warning("The figure is %.1f in tall, as its panels fit in no less.", inches)
+    elif in_a_journal and not on_a_page:
+        notes.warning("The figure is %.1f in tall, more than a page; wider, it is shorter.", inches)
     for block in (block for row in rows for block in row):
-        block.body = max(high * block.body, LEAST_BODY)
+        block.body = body(block, high)
     return fitted

@@ -89,6 +89,11 @@ def _names(scale: Scale, name: str, length: float, room: float) -> Names:
     pitch = length * np.abs(np.diff([place for place, _ in ticks])).min(initial=1)
     if name == "x" and all(width_of(text, TICK) + 3 <= pitch for _, text in ticks):
         return Names(ticks, TICK, upright=False)
+    if name == "x" and _are_rising_numbers([text for _, text in ticks]):
+        # A reader can tell what lies between numbers, so they are skipped sooner than turned.
+        stride = math.ceil((max(width_of(text, TICK) for _, text in ticks) + 3) / max(pitch, 1e-9))
+        if stride < len(ticks):
+            return Names(ticks[::stride], TICK, upright=False)
     size = float(np.clip(pitch / 1.1, SMALLEST, TICK))
     kept: list[tuple[float, str]] = []
     for place, text in ticks:
@@ -96,3 +101,10 @@ def _names(scale: Scale, name: str, length: float, room: float) -> Names:
             kept.append((place, shortened(text, size, room)))
     narrow = all(width_of(text, size) + 1 <= pitch for _, text in kept)
     return Names(kept, size, upright=name == "x" and not narrow)
+
+
+def _are_rising_numbers(names: Sequence[str]) -> bool:
+    try:
+        return bool((np.diff([float(name) for name in names]) > 0).all())
+    except ValueError:
+        return False

@@ -17,7 +17,8 @@ from lexcli.charts.figure_keys import BAR_ROOM, BAR_THICKNESS, Legend, draw_colo
 from lexcli.charts.figure_plot import draw_layers, key_of
 from lexcli.charts.figure_sizes import (
     body_height,
-    panel_width,
+    least_height,
+    least_width,
     panels_of,
     wanted_columns,
     with_affordable_names,
@@ -49,7 +50,7 @@ class Block:
 
     def __init__(self, chart: Chart, width: float) -> None:
         charts = panels_of(chart)
-        most = int((width - 30) / (0.62 * panel_width(charts)))
+        most = int((width - 30) / least_width(charts))
         self.rows = math.ceil(len(charts) / max(min(wanted_columns(len(charts)), most), 1))
         self.columns = math.ceil(len(charts) / self.rows)
         self.width, self.alone = width, not isinstance(chart, Panels)
@@ -77,6 +78,7 @@ class Block:
         self.tree = min(_TREE_SHARE * self.cell, 110) if has_tree else 0
         self.body_width = self.cell - self.tree
         self.body = max(body_height(each.chart, self.body_width) for each in panels)
+        self.least_body = max(least_height(each.chart, self.body) for each in panels)
 
     def _measure_down(self) -> None:
         group, panels = self.group, self.group.panels
@@ -167,6 +169,8 @@ class Block:
                 beside = add_axes(x + self.body_width + 2, y, self.tree - 2, self.body)
                 grids.draw_tree(beside, tree)
                 set_scale(beside, "x", Scale(Axis(), 0, 1.04 * tree_height(tree)), self.tree)
+                # A tick at 0 would run into the name of the last column.
+                beside.set_xticks([tick for tick in beside.get_xticks() if tick])
                 beside.set_xlabel(plain(self.tree_label), size=TICK)
             drawn()
 

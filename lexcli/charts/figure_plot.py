@@ -55,7 +55,8 @@ def key_of(layers: Sequence[Layer]) -> tuple[Any, ...]:
     artists: list[Any] = []
     for layer in layers:
         colour = series_style(layer.style).colour
-        if isinstance(layer, Band | Bars | Means):
+        has_band = isinstance(layer, Means) and np.isfinite(np.asarray(layer.low, float)).any()
+        if isinstance(layer, Band | Bars) or has_band:
             artists.append(
                 Patch(color=colour, linewidth=0, alpha=1 if isinstance(layer, Bars) else 0.22)
             )

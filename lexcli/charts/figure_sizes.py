@@ -49,6 +49,26 @@ def panel_width(panels: list[Panel]) -> float:
     return max(map(wanted, panels))
 
 
+def least_width(panels: list[Panel]) -> float:
+    """Three or four plots go two abreast in a journal's column, where one column would overrun."""
+    are_plain = len(panels) > 2 and all(_is_plain(panel) for panel in panels)
+    return min(0.62 * panel_width(panels), 100 if are_plain else math.inf)
+
+
+def least_height(panel: Panel, wanted: float) -> float:
+    """How low a panel's body can go for the sake of a page, and lose no name."""
+    if isinstance(panel, Graph):
+        return wanted
+    if isinstance(panel, RegionMap) or _is_plain(panel):
+        return min(wanted, max(wanted / 2, 60))
+    rows = len(panel.y.ticks or ()) if isinstance(panel, Plot) else len(panel.row_names)
+    return min(wanted, max(wanted / 2, 6 * rows))
+
+
+def _is_plain(panel: Panel) -> bool:
+    return isinstance(panel, Plot) and not panel.rows
+
+
 def body_height(panel: Panel, width: float) -> float:
     if isinstance(panel, Graph):
         return graph_size(panel)[1]

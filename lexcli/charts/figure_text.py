@@ -1,6 +1,7 @@
 """Text in a figure: its fonts, its width, and making it fit. Lengths are in points."""
 
 import dataclasses
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -54,7 +55,7 @@ def shortened(text: str, size: float, room: float) -> str:
 
 def wrapped(text: str, size: float, room: float, most_lines: int = 3) -> str:
     lines: list[str] = []
-    for word in printable(text).split(" "):
+    for word in re.split("(?<! =) (?!= )", printable(text)):
         if lines and (len(lines) == most_lines or width_of(f"{lines[-1]} {word}", size) <= room):
             lines[-1] += " " + word
         else:

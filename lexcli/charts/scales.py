@@ -114,14 +114,19 @@ def bar_spacing(x: Floats) -> float:
 def tick_names(values: Sequence[float], log: bool, typeset: bool = False) -> list[str]:
     """Plain numbers where all are short, and otherwise one notation for the whole axis."""
     sizes = [abs(value) for value in values if value] or [1]
-    if not log and 1e4 <= max(sizes) < 1e9 and all(size % 1000 == 0 for size in sizes):
-        unit, letter = (1e6, "M") if max(sizes) >= 2e6 else (1e3, "k")
-        names = [f"{value / unit:.12g}{letter}" if value else "0" for value in values]
-    elif min(sizes) > 0.99e-4 and max(sizes) < (1e5 if log else 1e9):
+    are_round = all(size % 1000 == 0 or (log and 0.1 <= size < 1000) for size in sizes)
+    if 1e4 <= max(sizes) < 1e9 and are_round:
+        names = [_abridged(value, value if log else max(sizes) / 2) for value in values]
+    elif min(sizes) > 0.99e-4 and max(sizes) < (1e9 if min(sizes) >= 1 or not log else 1e5):
         names = [f"{value + 0.0:.12g}" for value in values]
     else:
         names = [_scientific(value, typeset) if value else "0" for value in values]
     return [name.replace("-", "−") for name in names] if typeset else names
+
+
+def _abridged(value: float, magnitude: float) -> str:
+    unit, letter = (1e6, "M") if magnitude >= 1e6 else (1e3, "k") if magnitude >= 1e3 else (1, "")
+    return f"{value / unit:.12g}{letter}" if value else "0"
 
 
 def _scientific(value: float, typeset: bool) -> str:

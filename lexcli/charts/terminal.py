@@ -185,7 +185,8 @@ def _heading(group: Group, width: int, most_lines: int) -> list[Text]:
     label = _common_label(group, "y")
     items = [_italic(label)] if label else []
     items += [colour_bar_item(group.colour_bar)] if group.colour_bar and plots else []
-    layers = [layer for plot in plots for layer in (*plot.layers, *plot.top_layers)]
+    # A line's marks depend on the others in its panel, so the key follows the fullest panel.
+    layers = max(([*plot.layers, *plot.top_layers] for plot in plots), key=len, default=[])
     items += legend_items(group.keys, layers, group.keys_title)
     title = [Text(printable(group.title), "bold")] if group.title else []
     return title + flowed(items, width, most_lines)

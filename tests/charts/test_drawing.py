@@ -12,6 +12,7 @@ from lexcli.charts.model import (
     Intervals,
     Labels,
     Line,
+    Means,
     MessageGrid,
     Panels,
     Plot,
@@ -87,6 +88,8 @@ def test_no_style_repeats_in_a_legend():
     [
         ([0.5, 1, 2, 4], True, "0.5 1 2 4"),
         ([0, 5000, 10000], False, "0 5k 10k"),
+        ([100, 2e4, 1e6], True, "100 20k 1M"),
+        ([4096, 262144], True, "4096 262144"),
         ([1e-6, 1e-3, 1], True, "10⁻⁶ 10⁻³ 10⁰"),
         ([-0.0, -0.1, 0.1 + 0.2], False, "0 −0.1 0.3"),
     ],
@@ -106,6 +109,12 @@ def test_panels_that_do_not_fit_are_counted():
     text = scrolled(panels)
     assert f"All (the first {text.count('╭')} of 100)" in text
     assert len(text.splitlines()) <= MOST_LINES + 6
+
+
+def test_a_key_looks_like_its_line_in_every_panel():
+    x = np.arange(60)
+    plot = Plot("", Axis(), Axis(), [Means(x, x, "curve", low=x - 1, high=x + 1)])
+    assert "░⠒⠒░ curve" in (text := scrolled(Panels("", [plot] * 2))) and "●" not in text
 
 
 def test_series_that_share_an_x_stand_apart():

@@ -45,7 +45,7 @@ def heatmap(values, title=""):
     return Heatmap(title, values, ["a", LONG], ["a", LONG], missing="never seen", tree=tree)
 
 
-@pytest.mark.parametrize(("count", "size"), [(1, "85mm"), (7, None), (7, "85mm"), (9, "85mm")])
+@pytest.mark.parametrize(("count", "size"), [(1, None), (7, "85mm"), (9, "85mm")])
 def test_long_names_stay_on_the_page_and_off_the_data(count, size):
     plot = means(count)
     layers = [replace(layer, label=LONG + layer.label) for layer in plot.layers]
@@ -55,6 +55,22 @@ def test_long_names_stay_on_the_page_and_off_the_data(count, size):
     assert len(figure.axes) == (1 if count <= 8 else count)
     assert len({axes.get_ylim() for axes in figure.axes}) == 1
     assert tick_names(figure.axes[-1].xaxis) == ["0.5", "1", "2", "4"]
+
+
+def test_a_journals_width_brings_its_page_or_a_note(caplog):
+    def height(count, width):
+        return make_figure([means(1)] * count, size=parse_size(width)).get_size_inches()[1] * 25.4
+
+    assert height(4, "85mm") == pytest.approx(225) and not caplog.records
+    assert height(6, "85mm") > 225 and "more than a page" in caplog.text
+
+
+def test_crowded_numbers_are_skipped_and_not_turned():
+    x = Axis(log=True, ticks=[(2**n, str(2**n)) for n in range(13)])
+    plot = Plot("", x, Axis(), [Line([1, 4096], [0, 1])])
+    axis = make_figure([plot], size=parse_size("85mm")).axes[0].xaxis
+    assert tick_names(axis) == ["1", "4", "16", "64", "256", "1024", "4096"]
+    assert axis.get_ticklabels()[0].get_rotation() == 0
 
 
 def test_a_hundred_levels_are_shaded_and_a_hundred_conditions_all_named():
