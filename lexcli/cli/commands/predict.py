@@ -10,7 +10,7 @@ from lexcli.cli.command import command
 from lexcli.cli.commands.report import column_option
 from lexcli.cli.options import Given
 from lexcli.cli.output import Output
-from lexcli.core.errors import refuse_unused
+from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.studies.predict.settings import ROLES, PointSettings, Question
 from lexcli.tables.settings import TableSettings
 
@@ -64,6 +64,8 @@ def predict(
     chosen: dict[str, Any] = {"at": at, "solve": solve, **question.columns(), **given}
     if output.summary and output.figure is None:
         refuse_unused("has no effect on --summary; ask for one at a time", **chosen)
+    if at == Path("-") and at in runs:
+        raise SettingError("at", "cannot be - when the runs come from the pipe; give a file")
     output.check([*runs, *filter(None, [at])])
     chosen |= {"role": role, "y": y, "by": by, **reading.columns()}
     with output.progress("predict") as progress:

@@ -1,6 +1,7 @@
 """The calibrated curves over the runs, and each run against what the others predict of it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -36,8 +37,11 @@ def prediction_charts(found: Prediction) -> list[Chart]:
         _plot(found, [s for group in points for s in _slices(group, points[group], place)], place)
         for place in (_places(points) if found.solved_for is None else [found.solved_for])
     ]
-    curves = Panels("Calibrated FiLex, and where 95% of runs fall", plots, share_x=False)
-    return [curves, _left_out_plot(found.groups)]
+    title = "Calibrated FiLex, and where 95% of runs fall"
+    if not found.asked and len(plots) > 1:  # Each title would repeat most of the others.
+        title += ", with other roles at their medians"
+        plots = [replace(plot, title="") for plot in plots]
+    return [Panels(title, plots, share_x=False), _left_out_plot(found.groups)]
 
 
 def _points(found: Prediction, number: int) -> Floats:

@@ -37,6 +37,8 @@ def calibrate_groups(
     measure = _column(results, y or "entropy", "y")
     if {f"{measure}_low", "outside"} <= set(results.columns):
         raise InputError(f"{results.name} holds predictions; give the results of real runs")
+    if results.system is not None and not _is_entropy(results, measure):
+        raise SettingError("y", f"{measure} is no entropy, and FiLex predicts nothing else")
     roles = _cast(results, role, measure)
     results = results.once_each([measure, *roles.columns])
     if len(results) > MOST_RUNS:
@@ -78,6 +80,11 @@ def _column(results: Results, name: str, setting: str) -> str:
     return column_key(name)
 
 
+def _is_entropy(results: Results, name: str) -> bool:
+    """A column that the user has added to lexcli's results is taken on trust."""
+    return name not in results.settings and ("entropy" in name or name not in known_measures())
+
+
 def _cast(results: Results, pairs: Sequence[str], measure: str) -> Roles:
     chosen: dict[str, str] = {}
     for pair in pairs:
@@ -91,7 +98,7 @@ def _cast(results: Results, pairs: Sequence[str], measure: str) -> Roles:
         if column != NONE and column in (measure, *chosen.values()):
             raise SettingError("role", f"{column} already has a part to play")
         chosen[role] = NONE if column == NONE else _column(results, column, "role")
-    roles = Roles.of(results.columns, results.system, chosen)
+    roles = Roles.of(set(results.columns) - {measure}, results.system, chosen)
     if not roles.played:
         raise results.ask(
             "role",

@@ -1,10 +1,12 @@
 """A prediction, as a person reads it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from lexcli.charts.view import View, show_cell
+from lexcli.runs.labels import name_group
 from lexcli.studies.predict.charts import prediction_charts
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.predict import Prediction
@@ -28,6 +30,8 @@ def prediction_view(found: Prediction) -> View:
     if found.asked or found.question.suggest:
         hidden = first.shared.keys() - first.apart.keys() | {"solved"}
         rows = {n: cells[:_MOST_ROWS] for n, cells in found.rows.columns.items() if n not in hidden}
+        if found.solved_for is not None:
+            rows = _led_by_solution(rows, first.roles.played[found.solved_for].name)
         tables["Runs to make" if found.question.suggest else "Predictions"] = Table(rows)
         if (more := len(found.rows) - _MOST_ROWS) > 0:
             sentences.append(f"The table leaves out {more:,} more rows, which the CSV has.")
@@ -36,9 +40,22 @@ def prediction_view(found: Prediction) -> View:
     tables["Leave-one-out error, in bits"] = Table(errors | {"verdict": summary.columns["verdict"]})
     for number, group in enumerate(found.groups[:_MOST_TOLD]):
         told = [*_answers(found, number), _verdict(group), *_mapping(group)]
+        if not found.asked and group.calibration.varies.sum() > 1:
+            medians = {c.name: group.middle[place] for place, c in group.roles.played.items()}
+            told.insert(0, f"The medians are {name_group(medians)}.")
         sentences += [f"{group.name}: {sentence}" if group.name else sentence for sentence in told]
     sentences += _unseen(found)
     return View(found.headline(), prediction_charts(found), tables, sentences, summary)
+
+
+def _led_by_solution(rows: dict[str, list[Any]], name: str) -> dict[str, list[Any]]:
+    """A narrow terminal breaks a table in two, and must not part a solution from its range."""
+    ends = zip(rows.pop(f"{name}_low"), rows.pop(f"{name}_high"), strict=True)
+    ranges = [
+        None if value is None else " to ".join("…" if x is None else show_cell(x) for x in pair)
+        for value, pair in zip(rows[name], ends, strict=True)
+    ]
+    return {name: rows[name], "95% range": ranges} | rows
 
 
 def _answers(found: Prediction, number: int) -> Iterator[str]:
