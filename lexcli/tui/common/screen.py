@@ -244,6 +244,7 @@ class LabScreen(Screen[None]):
         """Say what went wrong in place of the command, until the next try."""
         failed = "Failed, so this is the last result" if self.scene else "Failed"
         self._failure = f"{failed}: {describe(error).rstrip('.')}. {advice}".rstrip()
+        self.app.clear_notifications()  # They are of earlier work, and would lie over this.
         self._update_bar()
 
     # From work to the screen.
@@ -343,6 +344,8 @@ class LabScreen(Screen[None]):
         if scene is None or not (scene.rows or scene.charts):
             self.notify("There is nothing to save yet.", severity="warning")
         else:
+            if self._zoomed and (name := self._zoomed.id) in scene.charts:
+                scene = replace(scene, charts={name: scene.charts[name]})
             self.app.push_screen(
                 SaveDialog(self.mode, scene), lambda paths: self.saved(paths) if paths else None
             )

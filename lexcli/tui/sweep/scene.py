@@ -134,6 +134,7 @@ def _panel(
         layers = list(map(_emphasised, layers))
         plot = replace(plot, top_layers=list(map(_subdued, plot.top_layers)))
     if curve:  # It takes the place of the agents' trend line.
+        curve = curve if size[0] >= _TITLE_COLUMNS else replace(curve, label="")
         layers = [curve, *(layer for layer in layers if not isinstance(layer, Line))]
     if unseen:
         layers.append(unseen)

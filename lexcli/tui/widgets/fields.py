@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events, on
@@ -15,6 +16,7 @@ from textual.widgets import Input, Select
 
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Choice, Number, Parameter, Settings, Value, parameters, spell
+from lexcli.core.text import printable
 from lexcli.tui.session import KEYS
 from lexcli.tui.widgets.stepping import step
 
@@ -167,8 +169,10 @@ class ChoiceField(Field):
     parameter: Choice
 
     def compose(self) -> ComposeResult:
-        names = [(name.replace("_", " "), name) for name in self.parameter.choices]
-        unset = [(self.blank, "")] * (self.parameter.default is None)
+        names = [(Content(name.replace("_", " ")), name) for name in self.parameter.choices]
+        if self.text and self.text not in self.parameter.choices:  # Such as a game's own file.
+            names.append((Content(printable(Path(self.text).name)), self.text))
+        unset = [(Content(self.blank), "")] * (self.parameter.default is None)
         yield _Menu(
             [*unset, *names],
             value=self.text,
