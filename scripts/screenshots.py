@@ -5,7 +5,7 @@ Each cell is painted here, as an SVG of text would need the reader to have the r
 
 import asyncio
 import os
-from collections.abc import Sequence
+import re
 from pathlib import Path
 
 from matplotlib.font_manager import FontProperties, findfont
@@ -27,6 +27,7 @@ _FONTS = {
     )
     for bold in (False, True)
 }
+_HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
 _BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
 _BLOCKS = {"▀": (0, 4)} | {block: (7 - place, 8) for place, block in enumerate("▁▂▃▄▅▆▇█")}
 """The top and the bottom of each, in eighths of a cell."""
@@ -49,15 +50,16 @@ def paint_cell(letter: str, style: Style) -> Image.Image:
                 pen.ellipse((x, y, x + 3, y + 3), ink)
     else:
         # The hat of β̂ is drawn as a letter of its own, raised to clear the β.
-        for place, mark in enumerate(letter.replace("\N{COMBINING CIRCUMFLEX ACCENT}", "ˆ")):
+        for place, mark in enumerate(letter.replace(_HAT, "ˆ")):
             pen.text((0, -3 * place), mark, ink, _FONTS[bool(style.bold)])
     return cell
 
 
-def paint(cells: Sequence[Sequence[str]], app: Laboratory) -> Image.Image:
-    picture = Image.new("RGB", (len(cells[0]) * WIDTH, len(cells) * HEIGHT))
-    for y, row in enumerate(cells):
-        for x, letter in enumerate(row):
+def paint(text: str, app: Laboratory) -> Image.Image:
+    columns, rows = app.size
+    picture = Image.new("RGB", (columns * WIDTH, rows * HEIGHT))
+    for y, row in enumerate(text.split("\n")):
+        for x, letter in enumerate(re.findall(f".{_HAT}?", row + " " * columns)[:columns]):
             cell = paint_cell(letter, app.screen.rich_style + app.screen.get_style_at(x, y))
             picture.paste(cell, (x * WIDTH, y * HEIGHT))
     return picture
@@ -70,7 +72,7 @@ async def photograph(screen: str, size: tuple[int, int] = (COLUMNS, ROWS)) -> Im
         # Reading the screen meanwhile would slow the run, whose speed is on show.
         await user.until(lambda: getattr(app.screen, "scene", None))
         await user.rests()
-        return paint(user.cells, app)
+        return paint(user.text, app)
 
 
 if __name__ == "__main__":

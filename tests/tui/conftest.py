@@ -7,11 +7,22 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from textual.css.stylesheet import Stylesheet
 
 from lexcli.tui.app import Laboratory
 from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.session import Session
 from tests.tui.user import User
+
+_parsed = {}
+
+
+def parse_once(sheet, css, *args, parse=Stylesheet._parse_rules, **how):
+    """Each app would parse the same style sheets again, which is a third of a short test."""
+    key = css, *args, *how.items(), *sheet._variables.items()
+    if key not in _parsed:
+        _parsed[key] = parse(sheet, css, *args, **how)
+    return _parsed[key]
 
 
 @pytest.fixture
@@ -22,6 +33,7 @@ def lab(tmp_path, monkeypatch):
     """
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr(Stylesheet, "_parse_rules", parse_once)
     compose = LabScreen.compose
 
     @asynccontextmanager

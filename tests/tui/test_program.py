@@ -47,7 +47,7 @@ def wait_until(app, condition):
 
 def test_quitting_amid_worker_processes_restores_the_terminal_and_leaves_none(tmp_path):
     pytest.importorskip("stable_baselines3")
-    with terminal.Terminal("--seed", 1, "--jobs", 2, size=(200, 60), cwd=tmp_path) as app:
+    with terminal.Terminal("--seed", 1, "--jobs", 2, size=(130, 40), cwd=tmp_path) as app:
         app.wait_for("word, by rank")
         app.press("?")
         app.wait_for("Esc close")
@@ -57,7 +57,7 @@ def test_quitting_amid_worker_processes_restores_the_terminal_and_leaves_none(tm
         app.wait_for(r"--alpha 0\.0015")
         app.press("s")
         app.wait_for("of 30 runs")
-        app.press("\t" * 10)
+        app.press("x" + "\t" * 10)
         app.wait_for("What runs PPO")
         app.press("\r")
         app.wait_for("sb3")
@@ -76,8 +76,8 @@ def test_quitting_amid_worker_processes_restores_the_terminal_and_leaves_none(tm
 
 
 def test_control_c_ends_a_run_with_status_130(tmp_path):
-    with terminal.Terminal("--screen", "sweep", cwd=tmp_path) as app:
-        app.wait_for("of 30 runs")
+    with terminal.Terminal("--screen", "train", cwd=tmp_path) as app:
+        app.wait_for("Getting ready|of 50,176")
         app.press("\x03")
         app.wait_for_exit()
         assert app.process.returncode == 130

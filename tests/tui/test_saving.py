@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+from PIL import Image
+
 
 async def test_a_file_is_replaced_only_when_the_user_says_so(lab):
     mine = Path("a.json")
@@ -8,7 +10,8 @@ async def test_a_file_is_replaced_only_when_the_user_says_so(lab):
         mine.write_text("mine")
         Path("filex.csv").write_text("mine too")
         await user.sees("--lexicon")
-        await user.press("ctrl+s")
+        await user.rests()
+        await user.press("z", "ctrl+s")
         await user.sees(r"rows +filex-2\.csv")
         await user.paste("a.json")
         await user.sees(r"a\.json already exists")
@@ -22,7 +25,7 @@ async def test_a_file_is_replaced_only_when_the_user_says_so(lab):
         await user.press("y")
         await user.sees("Saved")
     assert len(json.loads(mine.read_text())["rows"]) == 64
-    assert Path("filex-2.png").read_bytes().startswith(b"\x89PNG")
+    assert Image.open("filex-2.png").size[0] == 1500  # Of the zoomed chart alone.
     assert Path("filex.csv").read_text() == "mine too"
 
 

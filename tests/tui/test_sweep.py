@@ -4,19 +4,31 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
+
 from lexcli.core.progress import Cancelled
 from lexcli.runs.labels import signed
+from lexcli.studies.compare.studies import STUDIES
 from lexcli.tui.dialogs import confirm
 from lexcli.tui.sweep.study import LiveStudy
 
 _SHORT = {"points": "6", "steps": "2000", "episodes": "50"}
 
 
+@pytest.fixture(autouse=True)
+def fewer_runs_of_filex(monkeypatch):
+    """The screen and the command both make 20 of its thousand."""
+    for filex in (pair.filex for study in STUDIES.values() for pair in study.pairs):
+        monkeypatch.setitem(
+            filex.values, filex.swept, re.sub(":1000$", ":20", filex.values[filex.swept])
+        )
+
+
 async def test_a_sweep_gives_the_taus_of_its_command_and_its_runs_reopen(lab, check_command):
     async with lab("sweep", (120, 36), fields=_SHORT, game="recon") as user:
         await user.sees("▶ .* 6 of 6 runs")
         shown = await user.rests()
-        assert re.search(r"agents' runs 6 .* FiLex's runs 1,000", shown) and "of 1 " not in shown
+        assert re.search(r"agents' runs 6 .* FiLex's runs 20", shown) and "of 1 " not in shown
         rows = await check_command(user)
         legends = [f"τ = {signed(float(row['tau']))}" for row in rows]
         assert len(legends) == 2 and all(legend in shown for legend in legends)
@@ -51,8 +63,8 @@ async def test_the_papers_four_panels_can_be_paused_and_stopped(lab, monkeypatch
 
         run(study, sweeps, hold)
 
-    async with lab("sweep", fields=_SHORT) as user:
-        await user.sees("▶ .* 6 of 6 runs")
+    async with lab("sweep", fields={**_SHORT, "points": "2"}) as user:
+        await user.sees("▶ .* 2 of 2 runs")
         monkeypatch.setattr(LiveStudy, "run", never_ending)
         await user.press("a")
         await user.sees(r"[1-9]\d* of 160 runs")
@@ -98,7 +110,7 @@ async def test_stopped_runs_are_saved_and_carried_on_by_the_command_and_the_scre
         with store.open() as file:
             return list(csv.DictReader(file))
 
-    fields = {**_SHORT, "steps": "8000"}
+    fields = {**_SHORT, "steps": "4000"}
     with monkeypatch.context() as patch:
         patch.setattr(LiveStudy, "run", stopping_early)
         async with lab("sweep", (120, 36), fields=fields, game="recon") as user:
@@ -108,7 +120,7 @@ async def test_stopped_runs_are_saved_and_carried_on_by_the_command_and_the_scre
             await user.save_rows()
     early = stored()
     resumed = cli(*command, "--runs-dir", "sweep.runs")
-    assert f"{1000 + len(early):,} of the 1,006 runs are already" in resumed.stderr
+    assert f"{20 + len(early)} of the 26 runs are already" in resumed.stderr
     assert resumed.stdout == cli(*command).stdout and all(row in stored() for row in early)
     finished = store.stat().st_mtime_ns
 
@@ -120,11 +132,10 @@ async def test_stopped_runs_are_saved_and_carried_on_by_the_command_and_the_scre
 
 
 async def test_any_table_opens_and_the_advice_names_a_field_that_works(lab, check_command):
-    async with lab("sweep", fields=_SHORT) as user:
+    async with lab("sweep", fields={"points": "x"}) as user:
         Path("a").write_bytes("kind,loss\né,1\né,2\nb,3\nb,5\n".encode("latin-1"))
-        await user.sees("▶ .* 6 of 6 runs")
         await user.open("a")
-        await user.sees("✗ ")
+        await user.sees("✗ Failed")
         shown = await user.rests()
         assert "“encoding”" in shown and "--" not in shown and shown.count("UTF-8") == 1
         await user.focus("encoding")

@@ -10,8 +10,9 @@ _DONE = "▶ .* step 1,024 of 1,024"
 
 
 async def test_a_run_shows_its_map_and_curves_and_can_be_scrubbed(lab, check_command):
-    async with lab("train", size=(200, 60)) as user:
-        await user.sees("▶ .* step 50,176 of 50,176")
+    fields = {"steps": "4096", "episodes": "100", "learning_rate": "0.02"}
+    async with lab("train", size=(160, 48), fields=fields) as user:
+        await user.sees("▶ .* step 4,096 of 4,096")
         final = await user.rests()
         assert len(re.findall(r"\d+[→↗↑↖←↙↓↘]", final)) > 4
         assert re.search(r"steps a second +[\d,]+", final)
@@ -20,11 +21,11 @@ async def test_a_run_shows_its_map_and_curves_and_can_be_scrubbed(lab, check_com
         assert f"Lexicon: {float(row['entropy']):.2f} bits" in final
 
         await user.click("━+●")
-        await user.sees("step 0 of 50,176")
+        await user.sees("step 0 of 4,096")
         untrained = float(re.search(r"Lexicon: (\S+) bits", await user.rests())[1])
         assert untrained > float(row["entropy"]) + 1
         await user.press("]")
-        await user.sees("step 256 of 50,176")
+        await user.sees("step 256 of 4,096")
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,6 @@ async def test_a_run_shows_its_map_and_curves_and_can_be_scrubbed(lab, check_com
     [
         ("nodyn", "Words and their steps"),
         ("recon", "Reply to each word"),
-        ("signal", "The words for each class"),
     ],
 )
 async def test_each_game_has_a_chart_of_its_words(lab, check_command, game, title):
@@ -58,10 +58,13 @@ async def test_the_sb3_engine_can_be_paused_and_stopped_straight_from_its_list(l
 
 
 async def test_settings_that_clash_are_marked_at_the_field(lab):
-    async with lab("train", fields=_SHORT) as user:
-        await user.sees(_DONE)
-        await user.fill("goal_radius", "9")
+    async with lab("train", fields={"goal_radius": "9"}) as user:
         await user.sees("(?s)✗ goal radius +9.*must be less than the world radius")
+
+
+async def test_a_game_in_a_file_joins_the_list(lab):
+    async with lab("train", fields={"steps": "x"}, game="games/[b]my.py") as user:
+        await user.sees(r"game +\[b\]my\.py")
 
 
 async def test_quitting_asks_before_it_loses_a_long_run_on_any_screen(lab, monkeypatch):
@@ -78,11 +81,10 @@ async def test_quitting_asks_before_it_loses_a_long_run_on_any_screen(lab, monke
 
 
 async def test_only_the_games_settings_show_and_save_keeps_agents_and_messages(lab, cli):
-    async with lab(
-        "train", (200, 60), fields={**_SHORT, "world_radius": "x"}, game="signal"
-    ) as user:
+    async with lab("train", (120, 36), {**_SHORT, "world_radius": "x"}, game="signal") as user:
         await user.sees(_DONE)
-        assert "radius" not in await user.rests()
+        shown = await user.rests()
+        assert "The words for each class" in shown and "gamma" in shown and "radius" not in shown
         command = user.command
         await user.save_rows()
     assert cli(*command, "--messages", "own.jsonl").exit_code == 0

@@ -1,7 +1,6 @@
 """A person at the app, who presses keys and reads the screen. The screenshots use it too."""
 
 import asyncio
-import html
 import re
 import shlex
 import time
@@ -12,8 +11,6 @@ from textual import events
 from lexcli.tui import jobs
 
 _PATIENCE_SECONDS = 300  # Enough to compile on a busy machine.
-_TEXT = re.compile(r'<text [^>]* x="([\d.]+)"[^>]*-line-(\d+)\)">([^<]*)</text>')
-_CELL_WIDTH = 12.2  # In Rich's SVG.
 
 
 class User:
@@ -21,23 +18,13 @@ class User:
         self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
 
     @property
-    def cells(self):
-        """The characters on the screen, by row and column."""
-        width, height = self.app.size
-        cells = [[" "] * width for _ in range(height)]
-        for x, row, text in _TEXT.findall(self.app.export_screenshot(simplify=True)):
-            column = round(float(x) / _CELL_WIDTH)
-            for letter in html.unescape(text).replace("\xa0", " ").replace("\n", ""):
-                if size := cell_len(letter):
-                    cells[int(row)][column] = letter
-                else:
-                    cells[int(row)][column - 1] += letter
-                column += size
-        return cells
-
-    @property
     def text(self):
-        return "\n".join("".join(row).rstrip() for row in self.cells)
+        """Textual's public way is an SVG screenshot, which takes ten times as long."""
+        with self.app._context():
+            drawn = self.app.screen._compositor.render_update(
+                full=True, screen_stack=self.app._background_screens
+            )
+            return "\n".join("".join(s.text for s in line).rstrip() for line in drawn.strips)
 
     @property
     def command(self):
