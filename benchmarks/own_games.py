@@ -45,7 +45,7 @@ def environments():
 
 def compiled_rules():
     keywords = {"world_radius": 9, "goal_radius": 1, "reward": "shaped"}
-    ours = our_seconds(game=nav.__file__, env_arg=keywords)
+    ours = our_seconds(game=nav.__file__, env_arg=keywords, episodes=3000)
     yield ratio("`nav` as a `--game FILE.py`", ours, our_seconds(), "the built-in game", 0.9)
 
 

@@ -21,7 +21,8 @@ def step(state, observation, action, generator):
 
 
 def attributes(observations):
-    return observations.reshape(len(observations), 2, -1).argmax(axis=2)
+    colours, shapes = observations.reshape(len(observations), 2, -1).argmax(axis=2).T
+    return {"colour": colours, "shape": shapes}
 
 
 def game(values=3):

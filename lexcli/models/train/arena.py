@@ -3,23 +3,30 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 import numpy as np
-from numba import NumbaError
 
 from lexcli.core.arrays import Singles
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.wording import mention
+from lexcli.core.progress import notes
 from lexcli.models.train.compiled.worlds import NotFinite, new_worlds
 from lexcli.models.train.game import Game, Interface
-from lexcli.models.train.own import modules
+from lexcli.models.train.own.compiled_game import own_game
+from lexcli.models.train.own.modules import describe
 from lexcli.models.train.settings import GAMES, TrainSettings
 
-Meaning = list[Any]
+Meaning = list[Any] | dict[str, Any]
 Pulse = Callable[[], None]
 """Called several times a second. It raises to stop the work."""
+_SLIPS = AssertionError, AttributeError, LookupError, NameError, RuntimeError, TypeError, ValueError
+
+
+@cache
+def warn_once(text: str) -> None:
+    notes.warning(text)
 
 
 class Arena:
@@ -30,8 +37,11 @@ class Arena:
     def meanings(self, observations: Singles) -> list[Meaning]:
         """Those of the steps since the last call, which were played from these observations."""
         meaning = self.game.meaning or (lambda seen: seen[:, : self.game.interface.sees])
-        rows: list[Meaning] = np.reshape(meaning(observations), (len(observations), -1)).tolist()
-        return rows
+        told, count = meaning(observations), len(observations)
+        if isinstance(told, Mapping):
+            columns = [np.reshape(column, count).tolist() for column in told.values()]
+            return [dict(zip(told, row, strict=True)) for row in zip(*columns, strict=True)]
+        return list(np.reshape(told, (count, -1)).tolist())
 
 
 class Rules(ABC):
@@ -67,7 +77,7 @@ class CompiledRules(Rules):
         if name in GAMES:
             self.game: Game = import_module(f"lexcli.models.train.games.{name}").game(**keywords)
         else:
-            self.game = _own_game(name, keywords)
+            self.game = own_game(name, keywords)
         self.interface = self.game.interface
         self.capacity = min(self.capacity, 1 + 2**22 // self.interface.observed)
 
@@ -75,44 +85,13 @@ class CompiledRules(Rules):
     def _open(self, copies: int, evaluating: bool, pulse: Pulse) -> Iterator[Arena]:
         try:
             yield Arena(self.game, copies)
-        except (
-            AssertionError,
-            AttributeError,
-            IndexError,
-            NameError,
-            TypeError,
-            ValueError,
-        ) as error:
+        except _SLIPS as error:
             if self.name in GAMES or isinstance(error, InputError):
                 raise
-            problem = f"{self.name} failed in play: {modules.describe(error)}"
+            problem = f"{self.name} failed in play: {describe(error)}"
             if isinstance(error, IndexError):
                 problem += ". Check the sizes of its state, observation and action"
             raise SettingError("game", problem) from error
-
-
-_own_games: dict[str, Game] = {}
-
-
-def _own_game(file: str, keywords: Mapping[str, Any]) -> Game:
-    """Compiled once in a process for each version of the code."""
-    with modules.importing:
-        key = repr((modules.read_code("game", file), keywords))
-        if key not in _own_games:
-            module = modules.import_source("game", file)
-            try:
-                game = module.game(**keywords) if hasattr(module, "game") else None
-            except Exception as error:
-                failed = "does not compile" if isinstance(error, NumbaError) else "failed"
-                raise SettingError("game", f"{file} {failed}: {modules.describe(error)}") from error
-            if not isinstance(game, Game):
-                raise SettingError(
-                    "game",
-                    f"{file} must define game(), which returns a lexcli.games.Game. For a Gymnasium"
-                    f" environment, use {mention('env', f'{file}:ID')}",
-                )
-            _own_games[key] = game
-        return _own_games[key]
 
 
 def load_rules(settings: TrainSettings, seed: int = 0, pulse: Pulse = lambda: None) -> Rules:

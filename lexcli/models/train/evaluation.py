@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexcli.core.arrays import Floats, Integers, Singles
-from lexcli.core.progress import notes
+from lexcli.core.errors import SettingError
 from lexcli.core.seeds import stable_hash
 from lexcli.measures.entropy import entropy
 from lexcli.models.train.agents import Agents
-from lexcli.models.train.arena import Meaning, Pulse, Rules
+from lexcli.models.train.arena import Meaning, Pulse, Rules, warn_once
 from lexcli.models.train.compiled.layout import new_network
 from lexcli.models.train.compiled.play import Log, Scores, Speaker, play_turns, respond
-from lexcli.models.train.game import LOST, PLAYING, TRUNCATED, WON
+from lexcli.models.train.game import ENDED, LOST, PLAYING, TRUNCATED, WON
 from lexcli.models.train.settings import TrainSettings
 
 _EXAMPLES, _EXAMPLE_NUMBERS = 3000, 300_000  # The most steps, and numbers, that are kept to draw.
@@ -178,8 +177,7 @@ def play(
             batches.append(scores)
             played += count
     lengths, rewards, outcomes = map(np.concatenate, zip(*batches, strict=True))
-    if PLAYING in outcomes:
-        _warn_of_endless_episodes(rules.name, game.longest_episode, rules.limit_name)
+    _check_outcomes(outcomes, rules, game.longest_episode)
     order = np.argsort(np.concatenate(owners), kind="stable")
     if every_meaning:
         meanings = [meanings[step] for step in order.tolist()]
@@ -187,9 +185,18 @@ def play(
     return Episodes(in_order, lengths, rewards, outcomes, np.concatenate(seen), meanings)
 
 
-@cache
-def _warn_of_endless_episodes(name: str, longest: int, limit_name: str) -> None:
-    notes.warning(
-        f"Episodes of {name} were cut off after {longest:,} steps. Give it {limit_name} to set"
-        " your own limit."
-    )
+def _check_outcomes(outcomes: Integers, rules: Rules, longest: int) -> None:
+    if (outcomes & ~(ENDED | TRUNCATED)).any():
+        problem = "must return the reward and then PLAYING, WON, LOST, ENDED or TRUNCATED"
+        raise SettingError(rules.setting, f"step in {rules.name} {problem}, not a bool or a number")
+    if PLAYING in outcomes:
+        warn_once(
+            f"Episodes of {rules.name} were cut off after {longest:,} steps. Give it"
+            f" {rules.limit_name} to set your own limit."
+        )
+    verdicts = outcomes & ~TRUNCATED
+    if rules.setting == "env" and WON in verdicts and LOST not in verdicts and ENDED in verdicts:
+        warn_once(
+            f'{rules.name} gives info["is_success"] only when it is true, so a run that never wins'
+            " has an empty success_rate, not 0. Give it at the end of every episode."
+        )

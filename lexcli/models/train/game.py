@@ -1,7 +1,7 @@
 """What a game is. Both engines and the evaluation play it through the same two kernels."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -12,9 +12,9 @@ from lexcli.core.arrays import Bits, Floats, Singles
 from lexcli.core.generator import uniform
 from lexcli.core.kernels import pointer, step
 
-PLAYING, WON, LOST, ENDED = range(4)
-"""The outcome of a step. ENDED is for games that do not say what winning is."""
-TRUNCATED = 4
+PLAYING, WON, LOST, ENDED = 0, 2, 4, 6
+"""A step's outcome. ENDED is for games with no winning. None is 1, lest `done` be read as one."""
+TRUNCATED = 8
 """Alone, or as in `LOST | TRUNCATED`: time ran out, so training bootstraps the value."""
 
 LONGEST_EPISODE = 10_000
@@ -76,13 +76,16 @@ class Game:
     _: KW_ONLY
     state: Sequence[float] = ()
     """The numbers that the rules keep between steps, as they are before the first episode."""
-    meaning: Callable[[Singles], ArrayLike] | None = None
+    meaning: Callable[[Singles], ArrayLike | Mapping[str, ArrayLike]] | None = None
     """In plain numpy: the class or attributes of each row of observations."""
     longest_episode: int = LONGEST_EPISODE
     """Where evaluation cuts off an episode that has not ended."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "interface", self.interface.checked())
+        object.__setattr__(self, "longest_episode", int(self.longest_episode))
+        if self.longest_episode < 1:
+            raise ValueError("longest_episode must be at least 1")
         for name, signature in _SIGNATURES.items():
             object.__setattr__(self, name, _compile(getattr(self, name), signature))
 

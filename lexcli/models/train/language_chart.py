@@ -43,7 +43,8 @@ def language_chart(snapshot: Snapshot, colours: Integers | None = None) -> Chart
         used, places = np.unique(said, return_inverse=True)
         layers = _points_by_word(classes, places, said, colours, named=False)
         word_axis = Axis.named("word", list(map(str, used)))
-        return Plot("The words for each class", found[1], word_axis, layers)
+        title = f"The words for each {'class' if game == 'signal' else 'meaning'}"
+        return Plot(title, found[1], word_axis, layers)
     if agents.interface.sees > 1:
         (x, across), (y, up) = _plane(seen, words)
         layers = _points_by_word(x, y, words, colours)
@@ -53,10 +54,13 @@ def language_chart(snapshot: Snapshot, colours: Integers | None = None) -> Chart
     return Plot("Reply to each word", Axis("number seen"), Axis("action"), [*exact, *layers])
 
 
-def _classes(meanings: Sequence[Meaning], seen: Singles) -> tuple[Integers, Axis] | None:
+def _classes(told: Sequence[Meaning], seen: Singles) -> tuple[Integers, Axis] | None:
     """Each meaning's place on an axis, if they are whole numbers, one-hot, or few."""
+    attributes = list(told[0]) if isinstance(told[0], dict) else []
+    meanings = [[*map(m.get, attributes)] if isinstance(m, dict) else m for m in told]
+    label = ", ".join(attributes)
     if all(len(meaning) == 1 and type(meaning[0]) is int for meaning in meanings):
-        return np.array(meanings)[:, 0], Axis("class seen")
+        return np.array(meanings)[:, 0], Axis(label or "class seen")
     is_one_hot = seen.shape[1] > 1 and np.isin(seen, (0, 1)).all() and (seen.sum(axis=1) == 1).all()
     if is_one_hot and meanings[0] == seen[0].tolist():
         return seen.argmax(axis=1), Axis("place of the 1 in the observation")
@@ -68,8 +72,8 @@ def _classes(meanings: Sequence[Meaning], seen: Singles) -> tuple[Integers, Axis
     )
     places = np.array([ordered.index(tuple(meaning)) for meaning in meanings])
     names = [",".join(f"{x:.3g}" if isinstance(x, float) else str(x) for x in m) for m in ordered]
-    is_short = max(map(len, names)) <= 24
-    return places, Axis.named("meaning", names) if is_short else Axis("meaning, numbered in order")
+    label, is_short = label or "meaning", max(map(len, names)) <= 24
+    return places, Axis.named(label, names) if is_short else Axis(f"{label}, numbered in order")
 
 
 def _plane(seen: Singles, words: Integers) -> list[tuple[NDArray[Any], str]]:

@@ -83,7 +83,7 @@ class TrainRun(Result):
         """The words of each evaluation episode."""
         return iter(()) if self.evaluation is None else self.evaluation.messages()
 
-    def meanings(self) -> list[dict[str, list[Any]]]:
+    def meanings(self) -> list[dict[str, Any]]:
         """The meaning and the one-word message of each evaluated step. It plays them again."""
         if self.agents is None or self.evaluation is None:
             return []

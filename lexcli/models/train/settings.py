@@ -36,7 +36,7 @@ MEASURES: Mapping[str, type] = {
 """What a run reports, in column order."""
 
 OWN_GAME_DEFAULTS: Mapping[str, Value] = {"episodes": None}
-"""The defaults that `env` changes. Its episodes can last a step or a thousand."""
+"""The defaults for a user's own game, whose episodes can last a step or a thousand."""
 
 KEYWORD = "env_"
 """What comes before the name of a keyword of the user's game, to make that of a setting."""
@@ -59,7 +59,7 @@ class _GameName(Choice):
 class _EnvironmentName(Parameter):
     @property
     def allowed(self) -> str:
-        return "ID, MODULE:ID or FILE.py:ID; or in Python a class, or a function that makes one"
+        return "ID, MODULE:NAME or FILE.py:NAME; or in Python a class, or a function that makes one"
 
     def _convert(self, given: Any) -> Value:
         from lexcli.models.train.own.makers import as_maker
@@ -80,7 +80,8 @@ class TrainSettings(Settings):
     env: str | None = declare(
         _EnvironmentName(
             default=None,
-            help="A Gymnasium environment in place of a game, as ID, MODULE:ID or FILE.py:ID.",
+            help="A Gymnasium environment in place of a game: an ID, or FILE.py:NAME or MODULE:NAME"
+            " with a class or an ID.",
         )
     )
     engine: str = choice(
@@ -121,7 +122,7 @@ class TrainSettings(Settings):
     )
     episodes: int | None = integer(
         3000,
-        "Episodes of evaluation; for an environment, enough to count its words.",
+        "Episodes of evaluation; for your own game, enough to count its words.",
         least=1,
         most=10**6,
     )
@@ -161,7 +162,7 @@ class TrainSettings(Settings):
             problem = f"is for your own game, named by {mention('env')} or as a FILE.py"
             raise SettingError("env_arg", problem)
         vars(settings)["_keywords"] = keywords
-        if settings.env is not None:
+        if not settings.is_built_in:
             vars(settings).update({n: v for n, v in OWN_GAME_DEFAULTS.items() if not given.get(n)})
         return settings
 

@@ -1,5 +1,6 @@
 """Training as a system that sweeps can run."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -53,6 +54,9 @@ def name_keywords(given: dict[str, Any]) -> None:
     for name, values in pairs:
         if not str(name).isidentifier() or name == "arg" or str(values) == "":
             problem = f"takes a keyword of the game and its values, as in skew=0,1,2, not {name!r}"
+            raise SettingError("env_arg", problem)
+        if isinstance(values, str) and re.fullmatch(r"[\[(].*[^\\],.*[\])]", values):
+            problem = f"would cut {values} at its commas; give {name} one number or text for a run"
             raise SettingError("env_arg", problem)
         before = given.get(KEYWORD + name)  # As for any setting, a repeat makes a list.
         if before is not None and not (isinstance(before, str) and isinstance(values, str)):

@@ -142,6 +142,7 @@ def test_keywords_and_games_are_swept(cli):
         {n: row[n] for n in ("env", "env_candidates", "steps", "episodes", "seed")} for row in rows
     ]
     assert list(lexcli.sweep("train", at=table, jobs=1)) == rows
+    assert "at its commas" in cli("train", "--env", REFERENTIAL, "--env-arg", "skew=[1,2]").stderr
     result = cli("train", "--env", f"{REFERENTIAL},CartPole-v1", *brief)
     assert [row["env"] for row in json.loads(result.stdout)["rows"]] == [REFERENTIAL, "CartPole-v1"]
 
@@ -183,6 +184,48 @@ def test_an_edit_is_always_seen(tmp_path, monkeypatch, name):
     write_game(file, 5, "Other-v0")
     with pytest.raises(lexcli.InputError, match="must register"):
         lexcli.train(env=name, **BRIEF)
+
+
+def test_a_class_needs_no_registering_and_is_not_taken_for_its_namesake(tmp_path):
+    write_game(file := tmp_path / "taxi.py", 7)
+    file.write_text(file.read_text() + "Taxi = Mine")
+    assert lexcli.train(env=f"{file}:Taxi", **BRIEF).mean_reward == 7
+
+
+class InTurn(Sampler):
+    """It goes through its objects in order, as a game over a data set does."""
+
+    observation_space, shown = Discrete(40), -1
+
+    def reset(self, **options):
+        self.shown = (self.shown + 1) % 40
+        return self.shown, {"meaning": {"object": np.int64(self.shown), "place": np.ones(2)}}
+
+    def step(self, action):
+        return 0, 0, True, False, {}
+
+
+def test_a_game_with_its_own_order_is_played_through_and_its_attributes_keep_their_names():
+    run = lexcli.train(env=InTurn, **BRIEF | {"episodes": 80})
+    expected = [{"object": place, "place_1": 1, "place_2": 1} for place in range(40)]
+    assert [line["meaning"] for line in run.meanings()] == expected * 2
+    assert language_chart(run.snapshots[-1]).x.label == "object, place_1, place_2"
+
+
+@pytest.mark.parametrize(
+    ("reward", "key", "warning"),
+    [
+        (np.random.default_rng(1).random, "", "does not follow its seed"),
+        (float, "is_success", "only when it is true"),
+        (float, "meaning", "for only some steps"),
+    ],
+)
+def test_a_game_that_would_mislead_is_warned_of(caplog, reward, key, warning):
+    def step(self, action):
+        return np.zeros(3), reward(), True, False, {key: 1} if random.random() < 0.5 else {}
+
+    lexcli.train(env=changed(step=step), **BRIEF)
+    assert [warning in message for message in caplog.messages] == [True]
 
 
 def test_the_default_evaluation_counts_enough_words():
@@ -289,13 +332,13 @@ def changed(**methods):
         ("", "cannot make"),
         ("no_such_module:A-v0", "cannot import"),
         ("no_such_file.py:A-v0", "no file"),
+        (partial(lambda made: made, Sampler()), "a new environment at each call"),
         (Sampler(), "a class, or a function"),
         (partial(Sampler, colour=1), "unexpected keyword argument 'colour'"),
         (partial(Sampler, Dict(a=Discrete(2))), "keys sender and receiver"),
         (partial(Sampler, Text(5)), "in its observations"),
         (partial(Sampler, None, Box(0, 5, (2,), int)), "Use MultiDiscrete"),
         (partial(Sampler, None, Box(-np.inf, np.inf, (2,))), "bounded Box"),
-        (partial(Sampler, Box(0, 1, (2000, 1000))), "weights"),
         (object, "old Gym"),
         (changed(reset=lambda self: np.zeros(3)), "old Gym"),
         (changed(reset=lambda self, **options: np.zeros(3)), "old Gym"),
@@ -307,6 +350,11 @@ def changed(**methods):
 def test_what_cannot_be_played_is_refused(env, message):
     with pytest.raises(lexcli.InputError, match=message):
         lexcli.train(env=env)
+
+
+def test_too_many_weights_are_refused():
+    with pytest.raises(lexcli.InputError, match="weights"):
+        lexcli.train(env=partial(Sampler, Box(0, 1, (50, 1000))), hidden=1024)
 
 
 def test_agents_that_diverge_still_make_lawful_moves():
@@ -323,9 +371,11 @@ def test_compiled_rules_of_ones_own_are_played_as_built_in_ones(tmp_path):
         lexcli.load_agents(tmp_path / "agents.npz")
 
 
-def test_the_compiled_example_is_learnt():
-    given = {"game": EXAMPLES / "compiled_game.py", "env_arg": {"values": [2, 3]}, "seed": 1}
-    assert min(lexcli.sweep("train", steps=20_000, **given).columns["success_rate"]) > 0.8
+def test_the_compiled_example_is_learnt_and_its_words_are_counted():
+    given = {"game": EXAMPLES / "compiled_game.py", "seed": 1}
+    run = lexcli.train(steps=20_000, **given)
+    assert run.success_rate > 0.8 and list(run.meanings()[0]["meaning"]) == ["colour", "shape"]
+    assert lexcli.train(size=1024, steps=0, env_values=2, **given).evaluation.counts.sum() > 50_000
 
 
 @pytest.mark.parametrize(
@@ -333,15 +383,20 @@ def test_the_compiled_example_is_learnt():
     [
         ("observation[1] = 0", "Check the sizes"),
         ("observation[0] = np.random.random()", "no seed reaches"),
-        ("observation[0] = open('x')", "does not compile"),
+        ("helper(observation)", "Check the sizes"),
+        ("helper.py_func(observation)", "does not compile"),
+        ("pass", "not a bool"),
+        ("observation[0] = LEVEL", "changes the global LEVEL"),
     ],
 )
 def test_faulty_rules_are_refused(tmp_path, line, message):
     (file := tmp_path / "faulty.py").write_text(
-        "import numpy as np\nfrom lexcli.games import *\n"
+        "import numba, numpy as np\nfrom lexcli.games import *\n"
+        "@numba.njit\ndef helper(numbers): numbers[1] = 0\n"
         f"def reset(state, observation, generator): {line}\n"
-        "def step(state, observation, action, generator): return 0.0, WON\n"
-        "def game(): return Game(Interface(1, 1), reset, step)\n"
+        "def step(state, observation, action, generator): return 0.0, True\n"
+        f"def game(): {'global LEVEL; LEVEL = 1;' * ('LEVEL' in line)}"
+        "return Game(Interface(1, 1), reset, step)\n"
     )
     with pytest.raises(lexcli.InputError, match=message):
-        lexcli.train(game=file)
+        lexcli.train(game=file, **BRIEF)

@@ -46,7 +46,7 @@ class Maker(str):
                 pickler(file).dump(value)
             except Exception as error:
                 problem = f"{self} cannot be pickled for a sweep ({describe(error)})"
-                raise SettingError("env", f"{problem}; name it as FILE.py:ID") from error
+                raise SettingError("env", f"{problem}; name it as FILE.py:NAME") from error
         return file.getvalue()
 
 

@@ -5,6 +5,7 @@ user's files are read at each use, and imported afresh whenever one of them diff
 """
 
 import ast
+import linecache
 import re
 import sys
 import threading
@@ -125,6 +126,7 @@ class _Importer:
             _registry().pop(identifier, None)
             _registry().update({identifier: before} if before else {})
         self.code, self.displaced = code, {}
+        linecache.checkcache()  # Or errors would quote the lines of an older version.
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
 
@@ -134,6 +136,17 @@ def _registry() -> dict[str, Any]:
 
 
 _importer = _Importer()
+
+
+def forget() -> None:
+    """Have the next import run the game's modules afresh."""
+    _importer.switch({})
+
+
+def own_globals() -> list[tuple[str, Any]]:
+    """Those of the game that was imported last."""
+    loaded = (sys.modules[name] for name in _importer.code if name in sys.modules)
+    return [pair for module in loaded for pair in vars(module).items()]
 
 
 def read_code(setting: str, source: str) -> dict[str, tuple[str, bytes]]:

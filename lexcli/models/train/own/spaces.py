@@ -113,12 +113,25 @@ def reader(space: Space[Any], vector: Singles) -> Callable[[], Any]:
     return lambda: np.asarray(shaped.astype(space.dtype).clip(space.low, space.high))
 
 
-def flat(value: Any) -> list[Any]:
-    """The numbers and texts in an observation or a meaning, in order."""
+def as_meaning(value: Any) -> list[Any] | dict[str, Any]:
+    """A list of attributes, or a dict if they have names: `place` of two gives place_1, place_2."""
+    if not isinstance(value, Mapping):
+        return _flat(value)
+    parts = {name: _flat(part) for name, part in value.items()}
+    return {
+        f"{name}_{place}" if len(items) > 1 else str(name): item
+        for name, items in parts.items()
+        for place, item in enumerate(items, 1)
+    }
+
+
+def _flat(value: Any) -> list[Any]:
+    if type(value) in (int, float, str):
+        return [value]
     if isinstance(value, Mapping):
         value = [value[key] for key in sorted(value)]
     if isinstance(value, list | tuple):
-        return [item for member in value for item in flat(member)]
+        return [item for member in value for item in _flat(member)]
     array = np.asarray(value).ravel()
     items: list[Any] = array.tolist()
     return items if array.dtype.kind in "biuf" else list(map(str, items))

@@ -11,7 +11,7 @@ from lexcli.core.arrays import Bits, Floats, Singles
 from lexcli.core.errors import SettingError
 from lexcli.core.kernels import call_python
 from lexcli.core.workers import POLL_SECONDS
-from lexcli.models.train.arena import Arena, Meaning
+from lexcli.models.train.arena import Arena, Meaning, warn_once
 from lexcli.models.train.game import (
     ENDED,
     LONGEST_EPISODE,
@@ -22,8 +22,8 @@ from lexcli.models.train.game import (
     Game,
     Interface,
 )
-from lexcli.models.train.own import spaces
 from lexcli.models.train.own.modules import describe
+from lexcli.models.train.own.spaces import as_meaning, reader, writer
 
 _RESET, _STEP, _REWARD, _OUTCOME = range(4)
 """A copy's state: the addresses of its two Python functions, and what the second leaves."""
@@ -59,17 +59,35 @@ class PythonArena(Arena):
             self.worlds.low[:], self.worlds.high[:] = actions.low.ravel(), actions.high.ravel()
         self._name, self._seeds, self._pulse = name, seeds, pulse
         self._meanings: list[Meaning] = []
+        self._told: set[bool] = set()  # For each step noted, whether the game told its meaning.
         self._functions = [self._bind(each, copy) for copy, each in enumerate(environments)]
         self.worlds.states[:, [_RESET, _STEP]] = [list(map(id, pair)) for pair in self._functions]
 
     def meanings(self, observations: Singles) -> list[Meaning]:
+        if len(self._told) > 1:
+            warn_once(
+                f'{self._name} gives info["meaning"] for only some steps, so the others mean what'
+                " the sender sees. Give it from reset, and it holds until you give another."
+            )
         noted, self._meanings = self._meanings, []
         return noted
 
+    def sample(self) -> list[int]:
+        """For a few episodes of the first copy, a hash of how each begins."""
+        (reset, step), worlds, starts = self._functions[0], self.worlds, []
+        worlds.actions[0] = worlds.low
+        for _ in range(8):
+            reset()
+            first = worlds.observations.tobytes()
+            step()
+            reward = worlds.states[0, _REWARD].tobytes()
+            starts.append(hash((first, worlds.observations.tobytes(), reward)))
+        return starts
+
     def _bind(self, environment: Env[Any, Any], copy: int) -> tuple[Callable[[], None], ...]:
         """The two functions. They run at every step, so they look up as little as they can."""
-        write = spaces.writer(environment.observation_space, self.worlds.observations[copy])
-        read = spaces.reader(environment.action_space, self.worlds.actions[copy])
+        write = writer(environment.observation_space, self.worlds.observations[copy])
+        read = reader(environment.action_space, self.worlds.actions[copy])
         state, play, now = self.worlds.states[copy].data, environment.step, time.monotonic
         has_roles, due = isinstance(environment.observation_space, Dict), 0.0
         meaning: Meaning = []
@@ -79,9 +97,9 @@ class PythonArena(Arena):
             """The meaning of the step to come. One that the game has told holds until the next."""
             nonlocal meaning
             if not told_at_reset:
-                meaning = spaces.flat(seen["sender"] if has_roles else seen)
+                meaning = as_meaning(seen["sender"] if has_roles else seen)
             elif "meaning" in info:
-                meaning = spaces.flat(info["meaning"])
+                meaning = as_meaning(info["meaning"])
 
         def reset() -> None:
             nonlocal told_at_reset
@@ -99,7 +117,7 @@ class PythonArena(Arena):
             try:
                 seen, reward, terminated, truncated, info = play(read())
                 write(seen)
-                state[_REWARD], outcome = reward, PLAYING
+                state[_REWARD], outcome = float(reward), PLAYING
                 if terminated or truncated:
                     won = info.get("is_success")
                     outcome = ENDED if won is None else WON if won else LOST
@@ -107,7 +125,8 @@ class PythonArena(Arena):
                 state[_OUTCOME] = outcome
                 if self.notes_meanings:
                     told_after = "meaning" in info and not told_at_reset
-                    self._meanings.append(spaces.flat(info["meaning"]) if told_after else meaning)
+                    self._told.add(told_after or told_at_reset)
+                    self._meanings.append(as_meaning(info["meaning"]) if told_after else meaning)
                     if outcome == PLAYING:
                         note(seen, info)
             except Exception as error:
