@@ -1,5 +1,6 @@
 """Play trained agents with one-hot words and the likeliest action, and count what they say."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -44,7 +45,8 @@ class Budget(NamedTuple):
     def next_episodes(self, played: int, said: int) -> int:
         if played < self.episodes:
             return self.episodes - played
-        return min(played, self.most - played) if said < self.words else 0
+        lacking = math.ceil((self.words - said) * played / said)
+        return max(0, min(lacking, played, self.most - played))
 
 
 def _speaker(agents: Agents, sampled: bool) -> Speaker:
@@ -156,10 +158,11 @@ def play(
     )
     owners, words, batches, seen, meanings = [], [], [], [log.observations[:0]], list[Meaning]()
     played = said = 0
+    at_once = rules.capacity * max(1, 1024 // rules.capacity)  # A call costs many short episodes.
     with rules.open(pulse, evaluating=True) as arena:
         game = arena.game
         stage = speaker, game.reset, game.step, arena.worlds, generator, game.longest_episode
-        while count := min(rules.capacity, budget.next_episodes(played, said)):
+        while count := min(at_once, budget.next_episodes(played, said)):
             scores = Scores(np.zeros(count, np.int64), np.zeros(count), np.zeros(count, np.int64))
             while ((scores.outcomes == PLAYING) & (scores.lengths < game.longest_episode)).any():
                 pulse()

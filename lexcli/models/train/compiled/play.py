@@ -82,26 +82,34 @@ def play_turns(
     scores: Scores,
     log: Log,
 ) -> int:
-    """Play episodes side by side until all are over or the log is full. Returns its rows."""
+    """Play episodes, one in each world at a time, until all are over or the log is full.
+
+    Returns the log's rows.
+    """
     lengths, rewards, outcomes = scores
-    if lengths[0] == 0:
-        for episode in range(len(lengths)):
-            begin(reset, worlds, episode, generator)
-    end = 0
-    while end + len(lengths) <= len(log.words):
+    start = end = 0
+    while start < len(lengths):
+        stop = min(start + len(worlds.observations), len(lengths))
+        if end + stop - start > len(log.words):
+            break
+        if lengths[start] == 0:
+            for copy in range(stop - start):
+                begin(reset, worlds, copy, generator)
         first = end
-        for episode in range(len(lengths)):
+        for episode in range(start, stop):
             if outcomes[episode] == PLAYING and lengths[episode] < longest:
                 log.episodes[end] = episode
                 for place in range(log.observations.shape[1]):
-                    log.observations[end, place] = worlds.observations[episode, place]
+                    log.observations[end, place] = worlds.observations[episode - start, place]
                 end += 1
         if end == first:
-            break
+            start = stop
+            continue
         respond(speaker, log.observations[first:end], log.words[first:end], log.actions[first:end])
         for row in range(first, end):
             episode = log.episodes[row]
-            reward, outcomes[episode] = act(step, worlds, episode, log.actions[row], generator)
+            reward, outcome = act(step, worlds, episode - start, log.actions[row], generator)
+            outcomes[episode] = outcome
             rewards[episode] += reward
             lengths[episode] += 1
     return end
