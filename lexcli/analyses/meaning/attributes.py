@@ -1,5 +1,6 @@
 """From columns of values to attributes: categorical, one-hot or real."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from lexcli.analyses.meaning.settings import DEFAULT_BINS, LanguageSettings
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.progress import notes
 from lexcli.core.settings import spell
 from lexcli.core.wording import mention
 
@@ -63,8 +65,21 @@ def read_attributes(
         refuse_unused(f"is for real attributes, and {name} has none", bins=settings.bins)
     bins = (settings.bins or DEFAULT_BINS) if binned else None
     coded = [_code(columns[key], counts, bins if key in binned else None) for key in columns]
+    for key, (names, _) in zip(columns, coded, strict=True):
+        if columns[key].dtype.kind == "U":
+            _note_lookalikes(f"{name}: {key}", names)
     values = np.column_stack([numbers for _, numbers in coded])
     return Attributes(list(columns), [names for names, _ in coded], values, kind, bins, coordinates)
+
+
+def _note_lookalikes(place: str, values: Sequence[str]) -> None:
+    """Red and red may be a slip of typing, or two values, as A and a often are."""
+    seen: dict[str, str] = {}
+    for value in values:
+        first = seen.setdefault(unicodedata.normalize("NFKC", value).casefold().rstrip(". "), value)
+        if first != value:
+            notes.warning(f"{place} has {first[:40]!r} and {value[:40]!r}, which count as two.")
+            return
 
 
 def is_fractional(column: NDArray[Any]) -> bool:

@@ -35,8 +35,8 @@ class MemoryScreen(CorpusScreen):
     Held-out bits say how well the next symbol can be predicted as the history grows. The least of
     them bounds the entropy rate.
 
-    An ε-machine groups the histories that predict the same future into states. Press ] to find them,
-    and step through them to see what each expects. A long tail does not show that a language is
+    An ε-machine groups the histories that predict the same future into states. Press ] to find and
+    step through them, and see what each expects. A long tail does not show that a language is
     critical: a drift of topic gives one too.
     """
 

@@ -129,6 +129,7 @@ def test_a_real_attribute_beside_one_hot_ones_is_binned():
         ({"message": "[1, 5"}, "'[1, 5' is no list in brackets"),
         ({"message": str(np.eye(2))}, "give argmax(-1)"),
         ({"message": ""}, "line 4: an empty cell counts as an empty message"),
+        ({"colour": "R"}, "colour has 'R' and 'r'"),
         ({"epoch": 2}, "more than one epoch"),
     ],
 )

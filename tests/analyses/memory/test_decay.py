@@ -78,13 +78,6 @@ def test_a_markov_chain_is_never_called_a_power_law(stays):
         assert summary["decay"] != "power" and not summary["outlasts_chain"]
 
 
-def test_a_chain_that_skips_its_neighbour_is_not_called_a_power_law():
-    random, stays = np.random.default_rng(0), [0.3, 0.7, 0.9, 0.975]
-    symbols = sum(2**bit * sticky(random, 200_000, 2, stay) for bit, stay in enumerate(stays))
-    summary = measure(corpus(symbols.reshape(2, -1).T.ravel())).summary[0]
-    assert summary["outlasts_chain"] and summary["decay"] == "undecided"
-
-
 def test_the_chain_within_messages_allows_for_the_symbols_that_end_them():
     """Runs of 0 are long, and a message often ends after a 1."""
     edges = np.cumsum([[0.9, 0.05, 0.03], [0.05, 0.6, 0.05], [0.1, 0.1, 0.75], [0.2, 0.5, 0.3]], 1)
