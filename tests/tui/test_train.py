@@ -11,7 +11,7 @@ _DONE = "▶ .* step 1,024 of 1,024"
 
 async def test_a_run_shows_its_map_and_curves_and_can_be_scrubbed(lab, check_command):
     fields = {"steps": "4096", "episodes": "100", "learning_rate": "0.02"}
-    async with lab("train", size=(160, 48), fields=fields) as user:
+    async with lab("train", size=(130, 60), fields=fields) as user:
         await user.sees("▶ .* step 4,096 of 4,096")
         final = await user.rests()
         assert len(re.findall(r"\d+[→↗↑↖←↙↓↘]", final)) > 4
