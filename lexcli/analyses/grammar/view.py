@@ -36,10 +36,13 @@ def coupling_heatmap(
 ) -> Heatmap:
     """The paper's Figure 2b. Rows, columns and `cursor` follow `grammar.names`, or those `shown`.
 
-    Smoothing alone makes two rare classes seem to attract, so such a pair is blank if never seen.
+    An unseen pair is blank where its coupling comes from smoothing alone: where it seems to
+    attract, or where chance would not give it even once.
     """
     pairs = grammar.pairs[positions]
-    values = np.where((pairs.count == 0) & (pairs.coupling < 0), np.nan, pairs.coupling)
+    counts = pairs.count
+    rare = np.outer(counts.sum(axis=1), counts.sum(axis=0)) < counts.sum()
+    values = np.where((counts == 0) & (rare | (pairs.coupling < 0)), np.nan, pairs.coupling)
     names = list(map(_shortened, grammar.names))
     title = "Couplings"
     if shown is not None:

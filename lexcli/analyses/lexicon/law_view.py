@@ -18,6 +18,7 @@ _BINS = 14
 _SIGNIFICANT = 0.05
 
 LAW_NAMES = {
+    "unit": "the laws are of",
     "zipf_alpha": "Zipf's α, the power of the counts",
     "zipf_interval": "  its 95% interval",
     "zipf_xmin": "  the least count that it fits",

@@ -37,7 +37,7 @@ def lexicon_scenes(result: Lexicons, path: Path | None, settings: dict[str, Valu
     readings = [
         ("entropy, bits", f"{row['entropy_corrected']:.3f}"),
         ("distinct", f"{row['unique_tokens']:,.0f}"),
-        ("Zipf's α", show_cell(row["zipf_alpha"])),
+        ("Zipf's α" if laws.unit == "words" else "messages' α", show_cell(row["zipf_alpha"])),
         ("FiLex's β", show_beta(fit.beta) if fit else "–"),
         ("optimality Ψ", show_cell(row["abbreviation_optimality"])),
         ("tokens", f"{row['tokens']:,.0f}"),

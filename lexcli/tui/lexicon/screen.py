@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from lexcli.analyses.lexicon.result import Lexicons
 
 VIEWS = ("first", "second", "third", "fourth")
-_FIRST = ("symbols", "unit", "sample", "size")
+_FIRST = ("symbols", "size", "sample", "end_token", "padding", "unit")
 _FIT = Choice(
     name="fit",
     default="filex",

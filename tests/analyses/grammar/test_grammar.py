@@ -13,6 +13,7 @@ from lexcli.analyses.grammar.fitted import Grammar
 from lexcli.analyses.grammar.grammar import grammar, grammars
 from lexcli.analyses.grammar.partitions import renumbered
 from lexcli.analyses.grammar.verdict import describe_fit, strongest
+from lexcli.analyses.grammar.view import coupling_heatmap
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import Cancelled
 from lexcli.measures.entropy import entropy
@@ -232,6 +233,16 @@ def test_a_score_that_rests_on_lumped_words_says_so(cli, tmp_path):
     (tmp_path / "b.tok").write_text("x y z a\n")
     said = cli("grammar", "a.tok", "--vocabulary", 1, "--score", "b.tok").stderr
     assert "75% of its symbols are not the grammar's, against 50% in the corpus" in said
+
+
+def test_a_class_that_never_occurs_neither_attracts_nor_repels():
+    fitted = grammar([[("hens", "NOUN"), ("lay", "VERB")]] * 50)
+    values, (absent, noun) = (
+        coupling_heatmap(fitted).values,
+        map(fitted.names.index, ("DET", "NOUN")),
+    )
+    assert np.isnan(values[absent]).all() and np.isnan(values[:, absent]).all()
+    assert values[noun, noun] > 0
 
 
 def test_the_smallest_sample_is_recorded_as_its_size():
