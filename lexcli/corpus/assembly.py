@@ -23,7 +23,7 @@ from lexcli.corpus.formats.sequences import characters_reader, json_reader, toke
 from lexcli.corpus.formats.tagged import tagged_reader
 from lexcli.corpus.formats.trees import trees_reader
 from lexcli.corpus.padding import clean_messages
-from lexcli.corpus.series import Codes, Corpus
+from lexcli.corpus.series import Codes, Corpus, Unpadded
 from lexcli.corpus.settings import ALPHABET_LIMIT, ReadingSettings
 from lexcli.corpus.sources import READY, File, Source
 from lexcli.corpus.spelling import WORD_GAP
@@ -75,16 +75,16 @@ def read_source(
     if small_alphabet and symbols in ("tags", "relations", "tokens"):
         remedy = f"Keep the most frequent with {mention('vocabulary')}"
         inventory = Inventory(ALPHABET_LIMIT, remedy)
-    parts = _read_files(
-        source, Request(symbols, settings, inventory, len(source.files) == 1), advance
-    )
+    request = Request(symbols, settings, inventory, len(source.files) == 1)
+    parts = _read_files(source, request, advance)
     starts = np.cumsum([0, *map(len, parts[:-1])])
     corpus = Corpus(source.name, symbols, tuple(inventory), np.concatenate(parts), END_CODE, starts)
     del parts
     if symbols in (*TAGSETS, "tags"):
         corpus = _check_tags(corpus, source, chosen=settings.symbols is not None)
     if holds_messages(source):
-        corpus = clean_messages(corpus, settings)
+        sure = len(request.unpadded) + sum(isinstance(f.content, Unpadded) for f in source.files)
+        corpus = clean_messages(corpus, settings, ask=sure < len(source.files))
     return settle(corpus)
 
 

@@ -59,6 +59,8 @@ class Request:
     """What is odd about each file that is too short to judge by itself."""
     books: set[str] = field(default_factory=set)
     """The files that lost Project Gutenberg's header and licence."""
+    unpadded: list[str] = field(default_factory=list)
+    """The files that say of themselves that they have no padding or end token."""
 
 
 class Coder(dict[Hashable, str]):

@@ -13,7 +13,7 @@ from lexcli.core.errors import InputError
 from lexcli.core.wording import mention
 from lexcli.corpus.coding import END, BadEntry, Coder, Request
 from lexcli.corpus.formats.sequences import spell_token
-from lexcli.corpus.series import Codes
+from lexcli.corpus.series import Codes, Unpadded
 from lexcli.corpus.tagsets import NO_TAG, spell_tagged
 
 MESSAGES, SENTENCES, COUNTS = "messages", "sentences", "counts"
@@ -40,6 +40,8 @@ def classify(given: Any) -> tuple[str, Any]:
     """Whether a corpus holds messages, tagged sentences, counts or lines of text, and those."""
     if isinstance(given, Mapping):
         return COUNTS, given
+    if isinstance(given, Unpadded):
+        return MESSAGES, given
     is_table = hasattr(given, "columns")
     if is_table or getattr(given, "ndim", None) == 2:
         matrix = np.asarray(given.detach().cpu() if hasattr(given, "detach") else given)

@@ -38,7 +38,7 @@ class Fillers:
         )
 
 
-def clean_messages(corpus: Corpus, settings: MessageSettings) -> Corpus:
+def clean_messages(corpus: Corpus, settings: MessageSettings, ask: bool = True) -> Corpus:
     """Remove the end token and the padding that are named. Where others seem to be, stop and ask.
 
     Every message stays, in order, though it may be left empty.
@@ -48,7 +48,7 @@ def clean_messages(corpus: Corpus, settings: MessageSettings) -> Corpus:
     if corpus.tokens and not cleaned.tokens:
         named = mention("padding" if cut.tokens else "end_token")
         raise InputError(f"nothing is left of {corpus.name}'s messages: check {named}")
-    if KEEP_ALL in (settings.end_token, settings.padding):
+    if not ask or KEEP_ALL in (settings.end_token, settings.padding):
         return cleaned
     if cut is corpus and (end := _early_end(corpus)) is not None:
         token = corpus.alphabet[end]

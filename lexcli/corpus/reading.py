@@ -13,7 +13,7 @@ from lexcli.corpus.alphabets import lump, settle
 from lexcli.corpus.assembly import MESSAGE_FORMATS, read_source
 from lexcli.corpus.sample import load_sample
 from lexcli.corpus.sampling import Sampler, draw_generator, sample_size
-from lexcli.corpus.series import Corpus
+from lexcli.corpus.series import Corpus, Unpadded
 from lexcli.corpus.settings import KEEP_ALL, CorpusSettings, MessageSettings, ReadingSettings
 from lexcli.corpus.sources import READY, CorpusLike, File, Labels, Source, find_sources
 
@@ -81,6 +81,7 @@ def read_messages(messages: Iterable[Any], settings: MessageSettings, name: str)
         row if type(row) is list else [row] if objects.is_token(row) else objects.as_list(row)
         for row in objects.as_list(messages)
     ]
+    rows = Unpadded(rows) if isinstance(messages, Unpadded) else rows
     source = Source(name, [File(name, objects.MESSAGES, content=rows)])
     reading = ReadingSettings(end_token=settings.end_token, padding=settings.padding)
     return read_source(source, reading, lambda _: None)

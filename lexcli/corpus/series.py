@@ -14,6 +14,10 @@ Codes = NDArray[np.integer[Any]]
 _SLICE = 1 << 20
 
 
+class Unpadded(list[Any]):
+    """Messages whose maker says that every token counts, though some may look like padding."""
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Sentences or messages, each followed by one end symbol."""

@@ -6,6 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexcli.core.errors import InputError
+from lexcli.corpus.reading import read_corpora, read_messages
+from lexcli.corpus.series import Unpadded
+from lexcli.corpus.settings import CorpusSettings, MessageSettings
 
 MESSAGES = ["12", "213", "3", "31", "2", "1232"]
 CLEAN = list(".".join(MESSAGES) + ".")
@@ -86,6 +89,23 @@ def test_agents_that_settle_on_a_symbol_are_not_stopped(read, caplog):
     assert "2" in read("a.tok", lines(habits + settled * 3).replace("2", "7").replace("x", "2"))
     with pytest.raises(InputError, match="--padding 0"):
         read("a.tok", lines(habits + settled * 3).replace("x", "0"))
+
+
+def test_messages_that_say_they_are_unpadded_are_not_questioned(read, caplog):
+    messages = [[3, 0, 0], [1, 2, 0], [2, 0, 0]] * 9
+
+    def saved(padded):
+        return "\n".join(json.dumps({"message": each, "padded": padded}) for each in messages)
+
+    assert len(read("a.jsonl", saved(False))) == 27 * 4
+    assert read_messages(Unpadded(messages), MessageSettings(), "").tokens == 81
+    assert read_corpora([Unpadded(messages)] * 2, CorpusSettings(), pool=True)[0].tokens == 162
+    assert not caplog.text
+    assert len(read("a.jsonl", saved(False), padding="0")) == 27 + 36
+    with pytest.raises(InputError, match="--end-token"):
+        read("a.jsonl", saved(True))
+    with pytest.raises(InputError, match="--end-token"):
+        read_corpora([Unpadded(messages), messages], CorpusSettings(), pool=True)
 
 
 def test_a_lone_minus_one_is_padding_only_if_always_last(read):

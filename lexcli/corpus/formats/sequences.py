@@ -70,6 +70,7 @@ def _whole_number(written: str) -> str | None:
 
 _PLAIN_ARRAYS = re.compile(r"(?:\[[0-9]++(?:, ?+[0-9]++)*+\]\n)*+")
 _ONE_ARRAY = re.compile(r"\s*\[(?=\s*[\[{])")
+_UNPADDED = re.compile(r'[\s\[]*\{[^}]*"padded"\s*:\s*false')
 _UNBRACKET = str.maketrans("[],", "   ")
 _MESSAGE = 'an array of whole numbers or strings, such as [3, 0, 12], or {"message": [3, 0, 12]}'
 _parse = json.JSONDecoder(
@@ -83,6 +84,8 @@ def json_reader(request: Request) -> Reader:
 
     def read(blocks: Iterable[Block]) -> Iterator[Codes]:
         first, blocks = peek(blocks)
+        if _UNPADDED.match(first.text):
+            request.unpadded.append(first.file)
         if opening := _ONE_ARRAY.match(first.text):
             next(blocks)
             return _read_array(chain([first.split(opening.end())[1]], blocks), coder)
