@@ -27,10 +27,11 @@ def suits_log(values: Floats) -> bool:
 
 
 def number_axis(name: str, values: Floats) -> Axis:
-    """An axis for a setting, with a tick at each of its values where they are few."""
+    """An axis for a setting, with a tick at each of its values where they are few and round."""
     values = values[np.isfinite(values)]
     distinct = np.unique(values).tolist()
-    ticks = list(zip(distinct, level_names(distinct), strict=True)) if _few(distinct) else None
+    is_ticked = _few(distinct) and all(n % 1 == 0 or n == float(f"{n:.3g}") for n in distinct)
+    ticks = list(zip(distinct, level_names(distinct), strict=True)) if is_ticked else None
     return Axis(label(name), log=suits_log(values), ticks=ticks)
 
 

@@ -119,7 +119,8 @@ def plan_heading(plan: Plan) -> str:
         if len(values) == 1 and (len(defaults) < 6 or values[0] not in (defaults[name], None))
     }
     count = "1 run" if len(plan) == 1 else f"{len(plan):,} runs"
-    parts = [f"{plan.system.name}: {count}", name_group(fixed), f"seed {plan.seed}"]
+    seed = "" if plan.row_seeds is not None and len(plan) > 1 else f"seed {plan.seed}"
+    parts = [f"{plan.system.name}: {count}", name_group(fixed), seed]
     return " · ".join(filter(None, parts))
 
 

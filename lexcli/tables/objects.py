@@ -141,20 +141,40 @@ def _quick_lines(name: str, data: bytes, count: int, flat: bool) -> pl.DataFrame
     if b"NaN" in data:  # As Python writes a run that diverged.
         data = re.sub(rb'NaN(?<=[^\\]": NaN)', b"null", data)
 
-    def read(kinds: pl.Schema) -> pl.DataFrame:
+    def read(sample: bytes) -> pl.DataFrame:
+        kinds = pl.scan_ndjson(sample, infer_schema_length=None).collect_schema()
         check_size(name, count, len(kinds))
         keys = sorted(kinds, key=lambda key: _first_use(key, data))  # polars loses their order.
         plain = {key: kinds[key] if kinds[key] in _PLAIN else pl.String() for key in keys}
-        return pl.read_ndjson(data, schema=plain)
+        return (
+            pl.read_ndjson(data, schema=plain) if flat or plain == dict(kinds) else pl.DataFrame()
+        )
 
-    # The first lines name the members, unless more colons or empty cells betray others.
-    kinds = pl.scan_ndjson(data).collect_schema()
-    if data.count(b":") == count * len(kinds) and (flat or set(kinds.values()) <= set(_PLAIN)):
-        with suppress(pl.exceptions.ComputeError):  # Whole numbers may give way to fractions.
-            frame = read(kinds)
-            if not any(cells.has_nulls() for cells in frame):
-                return frame
-    return read(pl.scan_ndjson(data, infer_schema_length=None).collect_schema()) if flat else None
+    with suppress(pl.exceptions.ComputeError):  # Whole numbers may give way to fractions.
+        if _has_every_member(frame := read(_sampled_lines(data)), data):
+            return frame
+    return read(data) if flat else None
+
+
+def _sampled_lines(data: bytes) -> bytes:
+    stream, lines = io.BytesIO(data), []
+    for start in range(0, len(data), len(data) // 500 + 1):
+        stream.seek(start and data.find(b"\n", start) + 1)
+        lines.append(stream.readline())
+    return b"\n".join(lines)
+
+
+def _has_every_member(frame: pl.DataFrame, data: bytes) -> bool:
+    """Each colon, unless null follows it, must belong to a cell that was read."""
+    colons = data.count(b":")
+    if b"null" in data:
+        colons -= data.count(b":null") + data.count(b": null")
+    colons -= sum(cells.count() for cells in frame)
+    for cells in frame:
+        if colons and cells.dtype == pl.String:
+            colons -= int(cells.str.count_matches(":", literal=True).sum())
+            colons += int(cells.str.count_matches(": ?null").sum())
+    return colons == 0 and frame.width > 0
 
 
 def _first_use(key: str, data: bytes) -> int:

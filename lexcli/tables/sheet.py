@@ -2,6 +2,7 @@
 
 import re
 import signal
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -123,7 +124,9 @@ class Sheet:
         cells = self.cells[column].cast(pl.String).fill_null("")
         distinct = cells.unique(maintain_order=True)
         codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
-        return codes, [unescape_cell(text) or None for text in distinct]
+        return codes, [
+            unicodedata.normalize("NFC", unescape_cell(text)) or None for text in distinct
+        ]
 
     def is_constant(self, column: str) -> bool:
         cells = self.cells[column]
@@ -220,7 +223,8 @@ class Sheet:
                 min(rows),
                 f"{count} cells, where the table has {width} columns; put quotes around a cell that"
                 f" holds the delimiter, or name another with {mention('delimiter')}."
-                " Give tables with different columns as separate files",
+                " Name any column of row names in the header, and give tables with different"
+                " columns as separate files",
             )
         return replace(self, cells=dict(columns[:width]))
 

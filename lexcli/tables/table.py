@@ -1,9 +1,14 @@
 """Results as rows with named columns."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import html
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, overload
 
+from lexcli.core.text import printable
+
 Row = dict[str, Any]
+
+_ROWS_SHOWN = 20
 
 
 class Table(Sequence[Row]):
@@ -57,3 +62,19 @@ class Table(Sequence[Row]):
 
     def __repr__(self) -> str:
         return f"<Table of {len(self):,} rows: {', '.join(self.columns)}>"
+
+    def html(self, title: str, show: Callable[[Any], str]) -> str:
+        """The first rows, for a notebook. `show` spells a cell."""
+
+        def tagged(tag: str, texts: Iterable[str]) -> str:
+            return "".join(f"<{tag}>{html.escape(printable(text))}</{tag}>" for text in texts)
+
+        rows = [tagged("td", map(show, row.values())) for row in self[:_ROWS_SHOWN]]
+        body = "".join(f"<tr>{row}</tr>" for row in [tagged("th", self.columns), *rows])
+        more = f"<p>… and {len(self) - len(rows):,} more rows.</p>" * (len(self) > len(rows))
+        table = f"<table>{tagged('caption', filter(None, [title]))}{body}</table>{more}"
+        # These classes stop a notebook from reading text between dollar signs as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{table}</div>'
+
+    def _repr_html_(self) -> str:
+        return self.html("", lambda cell: f"{cell:.6g}" if type(cell) is float else str(cell))

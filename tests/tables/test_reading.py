@@ -93,12 +93,12 @@ def test_json_values_come_as_they_are_and_late_members_are_kept(read):
     ],
 )
 def test_an_uneven_log_is_read_alike_by_polars_and_by_json(tmp_path, late):
-    rows = [{"a": 1, "b": 2}] * 150 + [late]
+    rows = [{"a": 1, "b": 2}] * 5000 + [late]
     path = tmp_path / "log"
     for gap in ("\n", "\n\n"):
         path.write_text(gap.join(map(json.dumps, rows)))
         quick, plain = read_sheet(path, flat=True), read_sheet(rows)
-        assert quick.columns == plain.columns and quick.lines[-1] == 150 * len(gap) + 1
+        assert quick.columns == plain.columns and quick.lines[-1] == 5000 * len(gap) + 1
         assert all(quick.texts(name) == plain.texts(name) for name in plain.columns)
 
 

@@ -1,5 +1,6 @@
 """FiLex and trained agents on one plot, each on its own x scale, with the table of τ."""
 
+import re
 from collections.abc import Sequence
 
 from lexcli.charts.model import Axis, Layer, Plot
@@ -18,6 +19,7 @@ from lexcli.runs.view import (
 from lexcli.studies.compare.comparison import Comparison, Entry
 from lexcli.tables.table import Table
 
+_FOLDERS = r"^.*[/\\](?=[^/\\]+\.py\b)"
 _FILEX_STYLE = 1  # Orange, and the agents blue, as in the paper.
 
 
@@ -41,10 +43,13 @@ def pair_chart(entries: Sequence[Entry]) -> Plot:
         zip([*ours[:1], *theirs, *ours[1:]], [_FILEX_STYLE] * bool(ours) + spare, strict=False)
     )
 
+    # The folders of a game's file would fill the legend, but may be all that sets two games apart.
+    names = {entry: re.sub(_FOLDERS, "", entry_name(entry)) for entry in entries}
+    if len(set(names.values())) < len(names):
+        names = {entry: entry_name(entry) for entry in entries}
+
     def side(members: list[Entry]) -> list[Layer]:
-        return stack(
-            [trend_layers(entry.trend, entry_name(entry), styles[entry]) for entry in members]
-        )
+        return stack([trend_layers(entry.trend, names[entry], styles[entry]) for entry in members])
 
     below = theirs or ours
     x, y = setting_axis([entry.trend for entry in below]), Axis(label(below[0].trend.measure))

@@ -54,6 +54,10 @@ def choose_layout(results: Results, x: str | None, y: Sequence[str], by: Sequenc
                 raise SettingError(option, f"{name} is named twice; give each column one role")
             taken.append(name)
 
+    for name in named["y"]:
+        if not _can_be_averaged(results, name):
+            raise results.ask("y", f"{name} holds names, which have no mean")
+
     free = _conditions(results, [*named["by"], *named["x"]], named["y"])
     along = next(iter(named["x"]), None)
     if not given["x"] and free:
@@ -131,6 +135,10 @@ def _is_designed(results: Results, name: str) -> bool:
     return _recurs(results, name) and bool(is_even or _SETTING.search(name))
 
 
+def _can_be_averaged(results: Results, name: str) -> bool:
+    return results.is_numeric(name) or {*results.factor(name).levels} <= {*FLAGS, None}
+
+
 def _measures(results: Results, others: Sequence[str]) -> list[str]:
     names = [n for n in results.columns if n not in others and not is_bookkeeping(n)]
     if results.system is not None:
@@ -140,9 +148,7 @@ def _measures(results: Results, others: Sequence[str]) -> list[str]:
     else:
         names = [n for n in names if _is_measure(n) or results.varies(n)]
         names.sort(key=lambda name: (name != "entropy", not _is_measure(name)))
-    names = [
-        n for n in names if results.is_numeric(n) or {*results.factor(n).levels} <= {*FLAGS, None}
-    ]
+    names = [name for name in names if _can_be_averaged(results, name)]
     if not (names := [name for name in names if not np.isnan(results.numbers(name)).all()]):
         raise results.ask("y", "no column looks like a measure; name one")
     return names

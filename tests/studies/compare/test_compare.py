@@ -251,3 +251,10 @@ def test_the_follow_up_drops_no_runs_and_counts_agreements(cli):
 )
 def test_bad_studies_are_refused_before_any_work(cli, arguments):
     assert cli("compare", *arguments.split()).stderr.startswith(f"Error: {arguments.split()[0]}: ")
+
+
+@pytest.mark.parametrize(("other", "shown"), [("b/h.py:G", "g.py:G"), ("b/g.py:G", "a/g.py:G")])
+def test_a_legend_has_a_games_folder_only_to_tell_it_apart(other, shown):
+    runs = {"size": [1, 2, 3], "entropy": [1, 3, 2]}
+    found = lexcli.compare(*({**runs, "env": [game] * 3} for game in ("a/g.py:G", other)))
+    assert any(layer.label.startswith(shown) for layer in found.view().charts[0].layers)

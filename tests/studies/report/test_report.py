@@ -168,7 +168,7 @@ def test_pooling_is_never_silent(cli):
     ("arguments", "message"),
     [
         ("--y gain", "--y: there is no column 'gain'. The columns of"),
-        ("--y model", "line 2: 'base' in column model is not a number"),
+        ("--y model", "--y: model holds names"),
         ("--x lr --by lr", "named twice"),
         ("--against huge", "model has base, wide, deep; lr has 0.001, 0.01"),
         ("--by none --heatmap --format table", "needs two settings"),
@@ -201,3 +201,13 @@ def test_wandbs_step_is_time_only_in_a_history():
 def test_true_and_false_are_a_measure():
     (row,) = lexcli.report({"success": [True, True, True, False]}).rows
     assert (row["mean"], row["mean_high"]) == (0.75, 1)
+
+
+def test_an_accent_saved_in_two_ways_is_one_level():
+    (row,) = lexcli.report({"model": ["\u00e9", "e\u0301"], "loss": [1, 3]}, x="model").rows
+    assert row["mean"] == 2
+
+
+def test_rows_show_in_a_notebook_as_text():
+    shown = lexcli.report(study(models=("<b>", "wide"))).rows._repr_html_()
+    assert "<td>&lt;b&gt;</td><td>0.001</td><td>loss</td><td>5</td>" in shown
