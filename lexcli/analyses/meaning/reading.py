@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from lexcli.core.progress import notes
 from lexcli.core.wording import mention
 from lexcli.corpus.objects import as_list
 from lexcli.corpus.reading import read_messages
+from lexcli.corpus.settings import KEEP_ALL
 from lexcli.measures.distinct import number_rows, number_values
 
 if TYPE_CHECKING:
@@ -67,6 +69,11 @@ def from_arrays(name: str, messages: Any, meanings: Any, settings: LanguageSetti
 def from_sheet(name: str, sheet: "Sheet", settings: LanguageSettings) -> Language:
     spoken, said = _messages(sheet, settings)
     counted, counts = _counts(sheet, settings)
+    if "padded" in sheet.columns and {text.lower() for text in sheet.texts("padded")} == {"false"}:
+        spoken, settings = (
+            [*spoken, "padded"],
+            replace(settings, padding=settings.padding or KEEP_ALL),
+        )
     others = [key for key in sheet.columns if key not in (*spoken, counted)]
     if not others:
         raise InputError(f"{sheet.name} has messages but no meanings: add a column of them")

@@ -139,6 +139,12 @@ def test_a_doubtful_cell_is_pointed_out(change, said, save, cli):
     assert said in cli("meaning", save(rows), "--attributes=colour,shape", "--shuffles=0").stderr
 
 
+def test_a_file_that_says_it_has_no_padding_is_believed(save):
+    rows = table(lambda message: [*message, 0, 0, 0][:5])
+    marked = save([row | {"padded": False} for row in rows], "l.jsonl")
+    assert values(marked) == values(rows, padding="none").expected
+
+
 def test_an_identifier_is_noticed_though_its_rows_repeat():
     rows = [row | {"object": place} for place, row in enumerate(table())] * 2
     with pytest.raises(lexcli.InputError, match="column object may be no attribute"):
