@@ -96,7 +96,7 @@ class MemoryScreen(CorpusScreen):
     def action_step(self, direction: int, fine: bool = False) -> None:
         """Without a machine there is nothing to step through, so the first step finds one."""
         if (field := self.form["states"]).value == "yes":
-            super().action_step(direction, fine)
+            super().action_step(direction, fine=True)  # A stride would skip common states.
         else:
             field.put("yes")
             self.changed(field)
