@@ -28,7 +28,6 @@ from lexcli.tables.table import Table
 @dataclass(frozen=True, eq=False, repr=False)
 class Memory(Result):
     analyses: Sequence[Analysis]
-    reading: CorpusSettings
     seed: int
     sentences: Table | None = None
 
@@ -63,7 +62,7 @@ class Memory(Result):
         return Table.from_rows(
             {"corpus": each.corpus.name, "symbols": each.corpus.symbols}
             | each.summary(longest)
-            | {"within": each.within, "sample": self.reading.sample, "seed": self.seed}
+            | {"within": each.within, "sample": each.corpus.sample, "seed": self.seed}
             | {"verdict": " ".join(verdict(each))}
             for each in self.analyses
         )
@@ -132,5 +131,5 @@ def memory(
     for done, each in enumerate(analyses):
         work = each.find_machine if states or count else each.decay
         work(part_of(progress, done, len(analyses)))
-    result = Memory(analyses, reading, seed)
+    result = Memory(analyses, seed)
     return replace(result, sentences=result.generate(count, progress)) if count else result
