@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -21,7 +20,7 @@ GROUPS = {
     "Explore": ("tui",),
 }
 _PANELS = {name: group for group, names in GROUPS.items() for name in names}
-NAMES = tuple(name for name in _PANELS if find_spec(f"lexcli.cli.commands.{name}"))
+NAMES = tuple(_PANELS)
 EXAMPLES = ("lexcli filex --alpha 1e-3 --beta 10", "lexcli filex --help")
 
 
