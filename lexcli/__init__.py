@@ -1,24 +1,12 @@
 """A terminal laboratory for how lexicons and grammars form."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-__version__ = "0.1.0"
-
-if TYPE_CHECKING:
-    from lexcli.analyses.grammar.grammar import grammar as grammar
-    from lexcli.analyses.grammar.grammar import grammars as grammars
-    from lexcli.analyses.lexicon.lexicon import lexicon as lexicon
-    from lexcli.analyses.pareto.pareto import pareto as pareto
-    from lexcli.core.errors import InputError as InputError
-    from lexcli.models.filex.filex import filex as filex
-    from lexcli.models.sweep import sweep as sweep
-    from lexcli.models.train.train import load_agents as load_agents
-    from lexcli.models.train.train import train as train
-    from lexcli.studies.compare.compare import compare as compare
-    from lexcli.tables.table import Table as Table
+__version__ = "0.2.0"
 
 # Each name is loaded on first use, since the command line imports this package to show its help.
+# Editors read __init__.pyi, which scripts/make_stub.py writes.
 _HOMES = {
     "InputError": "core.errors",
     "Table": "tables.table",
@@ -27,13 +15,13 @@ _HOMES = {
     "grammar": "analyses.grammar.grammar",
     "grammars": "analyses.grammar.grammar",
     "lewis": "models.lewis.lewis",
-    "meaning": "analyses.meaning.meaning",
-    "memory": "analyses.memory.memory",
-    "predict": "studies.predict.predict",
-    "report": "studies.report.report",
     "lexicon": "analyses.lexicon.lexicon",
     "load_agents": "models.train.train",
+    "meaning": "analyses.meaning.meaning",
+    "memory": "analyses.memory.memory",
     "pareto": "analyses.pareto.pareto",
+    "predict": "studies.predict.predict",
+    "report": "studies.report.report",
     "sweep": "models.sweep",
     "train": "models.train.train",
 }
