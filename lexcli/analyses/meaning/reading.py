@@ -17,6 +17,7 @@ from lexcli.core.progress import notes
 from lexcli.core.wording import mention
 from lexcli.corpus.objects import as_list
 from lexcli.corpus.reading import read_messages
+from lexcli.corpus.series import Unpadded
 from lexcli.corpus.settings import KEEP_ALL
 from lexcli.measures.distinct import number_rows, number_values
 
@@ -48,7 +49,7 @@ def from_arrays(name: str, messages: Any, meanings: Any, settings: LanguageSetti
     def blame(row: int, problem: str) -> InputError:
         return InputError(f"{name}, row {row + 1}: {problem}")
 
-    said = as_list(messages)
+    said = messages if isinstance(messages, Unpadded) else as_list(messages)
     columns: Columns
     if isinstance(meanings, Mapping) or hasattr(meanings, "columns"):
         from lexcli.tables.reading import read_sheet

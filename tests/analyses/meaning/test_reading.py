@@ -9,6 +9,7 @@ import pandas
 import pytest
 
 import lexcli
+from lexcli.corpus.series import Unpadded
 
 MEANINGS = [[a, b] for a in range(3) for b in range(4)]
 MESSAGES = [[1 + a] * (1 + b % 2) + [5 + b // 2] for a, b in MEANINGS]
@@ -142,7 +143,8 @@ def test_a_doubtful_cell_is_pointed_out(change, said, save, cli):
 def test_a_file_that_says_it_has_no_padding_is_believed(save):
     rows = table(lambda message: [*message, 0, 0, 0][:5])
     marked = save([row | {"padded": False} for row in rows], "l.jsonl")
-    assert values(marked) == values(rows, padding="none").expected
+    assert values(marked) == (kept := values(rows, padding="none").expected)
+    assert values(messages=Unpadded(row["message"] for row in rows), meanings=MEANINGS) == kept
 
 
 def test_an_identifier_is_noticed_though_its_rows_repeat():
