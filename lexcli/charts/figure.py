@@ -224,7 +224,7 @@ def _fit_heights(rows: list[list[Block]], heading: float, size: FigureSize | Non
     if page and sum(fitted) > goal + 1:
         notes.warning("The figure is %.1f in tall, as its panels fit in no less.", inches)
     elif in_a_journal and not on_a_page:
-        notes.warning("The figure is %.1f in tall, more than a page; wider, it is shorter.", inches)
+        notes.warning("The figure is %.1f in tall. A greater width may fit it on a page.", inches)
     for block in (block for row in rows for block in row):
         block.body = body(block, high)
     return fitted

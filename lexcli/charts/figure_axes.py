@@ -80,6 +80,9 @@ def _most_ticks(scale: Scale, name: str, length: float) -> int:
     if name == "y":
         return int(min(length / 20, 8))
     widest = max((width_of(text, TICK) for _, text in scale.ticks(6, typeset=True)), default=0)
+    gap = np.diff(scale.place(scale.marks)).min() if len(scale.marks) > 1 else 0
+    if gap > 0.1 and gap * length >= max(width_of(f"{at:g}", TICK) for at in scale.marks) + 3:
+        return 9  # The swept values fit, closer though they may be than round numbers would.
     return int(min(length / (max(widest, 12) + 12), 9))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lexcli.charts.figure_graph import graph_size
+from lexcli.charts.figure_text import TICK, width_of
 from lexcli.charts.groups import Group
 from lexcli.charts.model import Chart, Graph, MessageGrid, Panel, Panels, Plot, RegionMap
 from lexcli.charts.scales import Scale
@@ -50,9 +51,11 @@ def panel_width(panels: list[Panel]) -> float:
 
 
 def least_width(panels: list[Panel]) -> float:
-    """Three or four plots go two abreast in a journal's column, where one column would overrun."""
-    are_plain = len(panels) > 2 and all(_is_plain(panel) for panel in panels)
-    return min(0.62 * panel_width(panels), 100 if are_plain else math.inf)
+    """Plots go two or three abreast in a journal's column, or they would overrun its page."""
+    if len(panels) > 2 and all(map(_is_plain, panels)):
+        word = max(width_of(word, TICK) for panel in panels for word in panel.title.split(" "))
+        return 87 if len(panels) <= 8 else min(max(word + 12, 62), 87)
+    return 0.62 * panel_width(panels)
 
 
 def least_height(panel: Panel, wanted: float) -> float:
@@ -60,7 +63,7 @@ def least_height(panel: Panel, wanted: float) -> float:
     if isinstance(panel, Graph):
         return wanted
     if isinstance(panel, RegionMap) or _is_plain(panel):
-        return min(wanted, max(wanted / 2, 60))
+        return min(wanted, max(wanted / 2, 55))
     rows = len(panel.y.ticks or ()) if isinstance(panel, Plot) else len(panel.row_names)
     return min(wanted, max(wanted / 2, 6 * rows))
 

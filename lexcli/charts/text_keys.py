@@ -64,10 +64,14 @@ def flowed(items: Sequence[Text], width: int, most_lines: int) -> list[Text]:
 def is_marked(layer: Layer, among: Sequence[Layer]) -> bool:
     """Lines of Braille differ only in colour, so a named one gets marks if its series has none."""
     if isinstance(layer, Means):
-        alone = sum(isinstance(each, Means) for each in among) == 1
-        return layer.style >= 0 and not (alone and np.size(layer.x) > _MOST_MARKED_MEANS)
+        curves = sum(map(_is_curve, among))
+        return layer.style >= 0 and not (curves == 1 and _is_curve(layer))
     plain = not isinstance(layer, Line) or layer.faint or not layer.label or layer.style <= 0
     return not (plain or any(isinstance(x, Points) and x.style == layer.style for x in among))
+
+
+def _is_curve(layer: Layer) -> bool:
+    return isinstance(layer, Means) and np.size(layer.x) > _MOST_MARKED_MEANS
 
 
 def mark_of(layer: Layer) -> str:

@@ -62,7 +62,7 @@ def test_a_journals_width_brings_its_page_or_a_note(caplog):
         return make_figure([means(1)] * count, size=parse_size(width)).get_size_inches()[1] * 25.4
 
     assert height(4, "85mm") == pytest.approx(225) and not caplog.records
-    assert height(6, "85mm") > 225 and "more than a page" in caplog.text
+    assert height(6, "85mm") > 225 and "fit it on a page" in caplog.text
 
 
 def test_crowded_numbers_are_skipped_and_not_turned():

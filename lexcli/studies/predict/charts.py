@@ -85,25 +85,28 @@ def _slices(group: Group, points: Floats, place: int) -> Iterator[_Slice]:
 def _plot(found: Prediction, slices: Sequence[_Slice], place: int) -> Plot:
     first, target = found.groups[0], found.question.target
     layers: list[Layer] = [] if target is None else [Rules(y=[target], label="target")]
+    marks: list[Layer] = []
     for style, (group, point, marked, name, is_alone) in enumerate(slices):
         calibration, ends = group.calibration, [*group.span(place), *marked]
         span = (min(ends), max(ends)) if np.ptp(ends) else group.span(place, 4)
         layers.append(curve(calibration, point, place, span, name or "calibrated FiLex", style))
-        layers += _runs(group, point, place, is_alone, style)
+        marks += _runs(group, point, place, is_alone, style, name or "runs")
         if 0 < len(marked) <= _MOST_MARKED:
             means = calibration.estimate(along(point, place, marked)).entropy
             kind = "predicted" if target is None else "solution"
-            layers.append(Points(marked, means, kind, len(slices), prominent=True))
+            marks.append(Points(marked, means, kind, len(slices), prominent=True))
     fixed = {
         column.name: slices[0].point[other]
         for other, column in first.roles.played.items()
         if other != place and len({each.point[other] for each in slices}) == 1
     }
     x = Axis(label(first.roles.played[place].name), log=True)
-    return Plot(name_group(fixed), x, Axis(label(first.measure)), layers)
+    return Plot(name_group(fixed), x, Axis(label(first.measure)), layers + marks)
 
 
-def _runs(group: Group, point: Floats, place: int, is_alone: bool, style: int) -> Iterator[Points]:
+def _runs(
+    group: Group, point: Floats, place: int, is_alone: bool, style: int, name: str
+) -> Iterator[Points]:
     """The runs on a curve. A group's only curve takes all, each as far off it as off its own."""
     calibration = group.calibration
     values, entropies = calibration.settings[:, place], calibration.entropies
@@ -113,7 +116,7 @@ def _runs(group: Group, point: Floats, place: int, is_alone: bool, style: int) -
         shifts = calibration.estimate(moved).entropy - calibration.fitted
         yield Points(values, entropies + shifts, "runs, moved to these settings", style)
     elif on_curve.any():
-        yield Points(values[on_curve], entropies[on_curve], "runs", style)
+        yield Points(values[on_curve], entropies[on_curve], name, style)
 
 
 def _left_out_plot(groups: Sequence[Group]) -> Plot:

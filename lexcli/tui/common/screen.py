@@ -344,7 +344,7 @@ class LabScreen(Screen[None]):
         if scene is None or not (scene.rows or scene.charts):
             self.notify("There is nothing to save yet.", severity="warning")
         else:
-            if self._zoomed and (name := self._zoomed.id) in scene.charts:
+            if self._zoomed and (name := self._zoomed.id or "") in scene.charts:
                 scene = replace(scene, charts={name: scene.charts[name]})
             self.app.push_screen(
                 SaveDialog(self.mode, scene), lambda paths: self.saved(paths) if paths else None

@@ -10,6 +10,7 @@ import numpy as np
 from rich.text import Text
 
 from lexcli.charts.model import Chart, Layer, Line, Means, Plot, Points
+from lexcli.charts.scales import Scale
 from lexcli.charts.view import show_cell
 from lexcli.core.errors import InputError
 from lexcli.core.progress import Progress
@@ -133,6 +134,10 @@ def _panel(
     if plot.top:  # The agents' few runs must stand out from FiLex's thousand.
         layers = list(map(_emphasised, layers))
         plot = replace(plot, top_layers=list(map(_subdued, plot.top_layers)))
+    if any(isinstance(layer, Means) for layer in layers):
+        # The intervals of two or three runs can be ten bits wide, and would flatten the means.
+        heights = [layer.y for layer in (*layers, *plot.top_layers)]
+        plot = replace(plot, y=replace(plot.y, limits=Scale.fit(plot.y, heights).limits))
     if curve:  # It takes the place of the agents' trend line.
         curve = curve if size[0] >= _TITLE_COLUMNS else replace(curve, label="")
         layers = [curve, *(layer for layer in layers if not isinstance(layer, Line))]
@@ -152,7 +157,7 @@ def _panel(
 
 def _briefly_named(layer: Layer) -> Layer:
     """The figure comes last in a legend, so it would be the part that is cut off."""
-    brief = layer.label.replace(": Kendall's τ =", "").replace(" FiLex, 95% of runs", "")
+    brief = layer.label.replace(" Kendall's τ =", "").replace(" FiLex, 95% of runs", "")
     return replace(layer, label=brief)
 
 
