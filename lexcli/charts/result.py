@@ -9,13 +9,12 @@ from lexcli.charts.figure_files import parse_size
 from lexcli.charts.view import View, show_cell
 from lexcli.core.errors import InputError
 from lexcli.core.text import printable
-from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LONGEST_REPR = 160
-_MOST_ROWS, _MOST_TABLES, _MOST_SENTENCES = 20, 6, 30
+_MOST_TABLES, _MOST_SENTENCES = 6, 30
 
 
 class Result(ABC):
@@ -49,7 +48,7 @@ class Result(ABC):
         view = self.view()
         parts = [f"<p><b>{_escaped(view.heading or type(self).__name__)}</b></p>"]
         tables = list(view.tables.items()) or ([("", view.summary)] if view.summary else [])
-        parts += [_html_table(title, table) for title, table in tables[:_MOST_TABLES]]
+        parts += [table.html(title, show_cell) for title, table in tables[:_MOST_TABLES]]
         parts.append(_more(len(tables) - _MOST_TABLES, "tables"))
         sentences = "\n".join(map(_escaped, view.sentences[:_MOST_SENTENCES]))
         parts.append(f'<p style="white-space: pre-wrap">{sentences}</p>' if sentences else "")
@@ -64,12 +63,3 @@ def _escaped(text: str) -> str:
 
 def _more(count: int, things: str) -> str:
     return f"<p>… and {count:,} more {things}.</p>" if count > 0 else ""
-
-
-def _html_table(title: str, table: Table) -> str:
-    caption = f"<caption>{_escaped(title)}</caption>" if title else ""
-    rows = ["".join(f"<th>{_escaped(name)}</th>" for name in table.columns)]
-    for row in table[:_MOST_ROWS]:
-        rows.append("".join(f"<td>{_escaped(show_cell(cell))}</td>" for cell in row.values()))
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f"<table>{caption}{body}</table>{_more(len(table) - _MOST_ROWS, 'rows')}"

@@ -13,7 +13,8 @@ from lexcli.models.filex.schedule import checkpoints
 from lexcli.models.filex.settings import FilexSettings
 from lexcli.models.filex.simulation import Runs, follow, simulate
 from lexcli.models.sweep import sweep
-from lexcli.runs.view import label, lexicon_chart
+from lexcli.runs.labels import label
+from lexcli.runs.view import lexicon_chart
 from lexcli.tables.table import Table
 from lexcli.tui.common.scene import Scene, changes, options
 
