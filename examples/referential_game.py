@@ -27,7 +27,7 @@ class Referential(gymnasium.Env):
         self.answer = int(self.np_random.integers(self.action_space.n))
         line_up.insert(self.answer, target)
         self.seen = {"sender": target, "receiver": np.array(line_up)}
-        return self.seen, {"meaning": [target]}
+        return self.seen, {"meaning": {"object": target}}
 
     def step(self, action):
         right = bool(action == self.answer)
