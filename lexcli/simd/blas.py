@@ -3,7 +3,7 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import get_cython_function_address
 
 from lexcli.simd.lanes import intrinsic
@@ -29,7 +29,10 @@ def add_product(
         byte, integer = ir.IntType(8), ir.IntType(32)
 
         def reference(value: Any) -> Any:
-            return cgutils.alloca_once_value(builder, value)
+            with builder.goto_entry_block():  # In a loop, each pass would grow the stack.
+                slot = builder.alloca(value.type)
+            builder.store(value, slot)
+            return slot
 
         def count(value: Any) -> Any:
             return reference(builder.trunc(value, integer))
@@ -43,7 +46,7 @@ def add_product(
             return reference(builder.select(transposed, byte(ord("T")), byte(ord("N"))))
 
         sgemm, out, left, right, sizes, form = given
-        rows, inner, columns = cgutils.unpack_tuple(builder, sizes)
+        rows, inner, columns = (builder.extract_value(sizes, place) for place in range(3))
         one = reference(ir.FloatType()(1.0))
         # Fortran sees each matrix transposed, so it is asked for outᵀ += rightᵀ @ leftᵀ.
         arguments = [letter(RIGHT_TRANSPOSED), letter(LEFT_TRANSPOSED)]
