@@ -35,7 +35,7 @@ runs = lexcli.sweep(
 rows = []
 for run in runs:
     lines = Path(run["messages_file"]).read_text().splitlines()
-    lengths = [len(json.loads(line)) for line in lines]  # The commonest object comes first.
+    lengths = [len(json.loads(line)["message"]) for line in lines]  # Commonest object first.
     longest, commonest = lengths.count(LENGTH) / len(lengths), sum(lengths[:10]) / 10
     rows.append(run | {"share_at_greatest": longest, "length_of_top_ten": commonest})
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.seeds import derive_seed
+from lexcli.corpus.series import Unpadded
 from lexcli.measures.disentanglement import bosdis, posdis
 from lexcli.measures.distinct import number_rows
 from lexcli.measures.entropy import entropy
@@ -64,7 +65,7 @@ class Language:
     @property
     def messages(self) -> list[list[int]]:
         said = zip(self.symbols.tolist(), self.lengths.tolist(), strict=True)
-        return [symbols[:length] for symbols, length in said]
+        return Unpadded(symbols[:length] for symbols, length in said)
 
     def _mean(self, values: NDArray[Any], among: Booleans | slice = slice(None)) -> float | None:
         weights = self.world.frequencies[among]

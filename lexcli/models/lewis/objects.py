@@ -1,6 +1,7 @@
 """The things that agents talk about: every combination of values, or a user's table."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,6 +18,9 @@ from lexcli.tables.settings import TableSettings
 if TYPE_CHECKING:
     from lexcli.tables.reading import TableSource
     from lexcli.tables.sheet import Sheet
+
+_COUNTS = re.compile(r"counts|n|freqs?|frequenc(y|ies)|weights?|p|probs?|probabilit(y|ies)")
+_IDENTIFIERS = re.compile(r"(.*_)?(id|idx|index|name|no|number)|#|row|label|item|object")
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +97,7 @@ def read_objects(source: "TableSource", reading: TableSettings) -> Objects:
             f" count, not {len(names):,}"
         )
     labels, codes = zip(*(_code(sheet, name) for name in names), strict=True)
+    _check_attributes(sheet, dict(zip(names, labels, strict=True)))
     if (values := sum(map(len, labels))) > MOST_VALUES:
         widest = max(zip(map(len, labels), names, strict=True))
         raise InputError(
@@ -110,6 +115,28 @@ def read_objects(source: "TableSource", reading: TableSettings) -> Objects:
     counts = np.bincount(kinds, _counts(sheet) if counted else None).astype(np.float64)[order]
     is_plain = not counted and len(firsts) == len(rows)
     return Objects(rows[firsts[order]], names, labels, None if is_plain else counts)
+
+
+def _check_attributes(sheet: "Sheet", columns: Mapping[str, Sequence[str]]) -> None:
+    """Refuse what would pass for an attribute, and so change the game and every measure."""
+    from lexcli.tables.sheet import column_key
+
+    words = [name for name in columns if not sheet.is_numeric(name)]
+    if words and all(name in map(column_key, columns[name]) for name in words):
+        raise InputError(
+            f"{sheet.name}: {words[0]} is both the name of a column and one of its values. Name the"
+            " columns in the first row alone, with words that are not among their values"
+        )
+    for name, labels in columns.items() if len(columns) > 1 else ():
+        if _COUNTS.fullmatch(name) and name not in words and "count" not in sheet.columns:
+            doubt = "may say how often each object comes up. If so, call it count"
+        elif _IDENTIFIERS.fullmatch(name) and len(labels) == len(sheet):
+            doubt = "may only tell the rows apart. If so, remove it"
+        else:
+            continue
+        raise InputError(
+            f"{sheet.name}: the column {name} {doubt}; if it is an attribute, call it {name}_value"
+        )
 
 
 def _code(sheet: "Sheet", column: str) -> tuple[list[str], Integers]:

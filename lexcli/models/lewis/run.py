@@ -69,7 +69,7 @@ class LewisRun(Result):
         return self.snapshots[-1]
 
     def messages(self) -> list[list[int]]:
-        """Each object's message."""
+        """Each object's message. The analyses know that these hold no padding."""
         return self.language.messages
 
     def meanings(self) -> list[Row]:
@@ -82,8 +82,9 @@ class LewisRun(Result):
         """A row for each object: its meaning and message, and how it fared."""
         return Table(
             {
-                "meaning": self.meanings(),
                 "message": self.messages(),
+                "padded": [False] * len(self.world.objects),  # Readers look before any nesting.
+                "meaning": self.meanings(),
                 "probability": self.world.frequencies.tolist(),
                 "held_out": self.world.held_out.tolist(),
                 "accuracy": self.language.understood.tolist(),

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from lexcli.core.arrays import Floats
-from lexcli.core.errors import require_extra
+from lexcli.core.errors import refuse_unused, require_extra
 from lexcli.core.progress import Progress
 from lexcli.core.settings import parameters
 from lexcli.core.sources import locate
+from lexcli.core.wording import mention
 from lexcli.models.lewis.objects import Objects, every_object, read_objects
 from lexcli.models.lewis.settings import LEWIS_PRESETS, MEASURES, LewisSettings
 from lexcli.runs.system import UNFINISHED, Columns, RunFile, Values
@@ -44,7 +45,7 @@ def _agents(run: "LewisRun") -> bytes:
 
 
 def _messages(run: "LewisRun") -> bytes:
-    return json_lines(run.messages())
+    return json_lines({"message": each, "padded": False} for each in run.messages())
 
 
 def _meanings(run: "LewisRun") -> bytes:
@@ -76,7 +77,10 @@ class Lewis(Trainer):
     @classmethod
     def configured(cls, given: dict[str, Any]) -> Self:
         reading = TableSettings.of({name: given.get(name) for name in parameters(TableSettings)})
-        if (objects := given.get("objects")) is None or _names_files(objects):
+        if (objects := given.get("objects")) is not None:
+            unused = {name: given.get(name) for name in ("attributes", "values")}
+            refuse_unused(f"cannot be set along with {mention('objects')}", **unused)
+        if objects is None or _names_files(objects):
             return cls(reading=reading)
         given["objects"] = _UNNAMED
         return cls(table=read_objects(objects, reading))

@@ -11,7 +11,8 @@ from lexcli.models.lewis.language import Language
 from lexcli.models.lewis.objects import Objects
 from lexcli.models.lewis.run import LewisRun
 from lexcli.models.lewis.settings import MEASURES, LewisSettings
-from lexcli.runs import view as sweeps
+from lexcli.runs.labels import label, name_group
+from lexcli.runs.view import lexicon_chart, lexicon_table
 from lexcli.tables.table import Table
 
 _MOST_SIDE = 40  # Rows, and columns, of the grid of messages.
@@ -21,7 +22,7 @@ def run_view(run: LewisRun, list_symbols: bool = False) -> View:
     """One run, for a terminal or a figure."""
     settings, usual = run.settings.columns(), LewisSettings().columns()
     changed = {name: value for name, value in settings.items() if value not in (usual[name], None)}
-    parts = ["Lewis game", sweeps.name_group(changed), f"seed {run.seed}"]
+    parts = ["Lewis game", name_group(changed), f"seed {run.seed}"]
     heading = " · ".join(filter(None, parts))
     summary = Table({name: [getattr(run, name)] for name in MEASURES})
     curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
@@ -31,9 +32,9 @@ def run_view(run: LewisRun, list_symbols: bool = False) -> View:
     language, tables = run.language, {}
     charts: list[Chart] = [message_grid(language), *curves]
     if language.lexicon is not None and (list_symbols or len(curves) < 4):
-        charts.append(sweeps.lexicon_chart(language.lexicon, "Symbols"))
+        charts.append(lexicon_chart(language.lexicon, "Symbols"))
     if language.lexicon is not None and list_symbols:
-        tables["Commonest symbols"] = sweeps.lexicon_table(language.lexicon)
+        tables["Commonest symbols"] = lexicon_table(language.lexicon)
     return View(heading, charts, tables, describe(language), summary)
 
 
@@ -114,8 +115,8 @@ def message_grid(language: Language) -> MessageGrid:
         np.where(present[..., None], language.symbols[places], -1),
         [" ".join(map(str, objects.meaning(place)[:down])) for place in places.max(1)],
         [" ".join(map(str, objects.meaning(place)[down:])) for place in places.max(0)],
-        row_label=", ".join(map(sweeps.label, objects.names[:down])),
-        column_label="".join(map(sweeps.label, objects.names[down:])),
+        row_label=", ".join(map(label, objects.names[:down])),
+        column_label="".join(map(label, objects.names[down:])),
         marked=present & language.world.held_out[places],
         marked_label="held out",
         crossed=present & (language.understood[places] < 0.5),

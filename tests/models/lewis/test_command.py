@@ -53,7 +53,8 @@ def test_exported_messages_hold_no_end_mark_and_measure_as_the_row_says(cli, tmp
     files = ["--messages", "said.jsonl", "--meanings", "meant.jsonl"]
     game = ["--size", "3", "--length", "4", "--ending", "variable", "--length-cost", "0.02"]
     (row,) = rows(cli("lewis", *QUICK, *game, *files, "--seed", "1"))
-    said, meant = lines(tmp_path / "said.jsonl"), lines(tmp_path / "meant.jsonl")
+    said = [each["message"] for each in lines(tmp_path / "said.jsonl")]
+    meant = lines(tmp_path / "meant.jsonl")
     assert said == [each["message"] for each in meant] and len(said) == 100
     assert {symbol for message in said for symbol in message} <= {0, 1, 2}
     assert min(map(len, said)) < max(map(len, said)) <= 4
@@ -61,6 +62,20 @@ def test_exported_messages_hold_no_end_mark_and_measure_as_the_row_says(cli, tmp
     (again,) = rows(cli("meaning", "meant.jsonl", "--shuffles", "0"))
     for name in ("topsim", "posdis", "bosdis", "message_entropy"):
         assert float(again[name]) == pytest.approx(float(row[name]))
+
+
+def test_messages_that_look_padded_are_read_whole(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    files = {"messages": "said.jsonl", "meanings": "meant.jsonl"}
+    run = lexcli.lewis(size=3, batch_size=32, updates=100, seed=2, snapshots=0, **files)
+    with pytest.raises(lexcli.InputError, match="seems to pad"):
+        lexcli.lexicon(list(run.messages()))
+    for source in (*files.values(), run.messages()):
+        assert [row["tokens"] for row in lexcli.lexicon(source).rows] == [300]
+    found = [lexcli.meaning(source, shuffles=0) for source in ("meant.jsonl", run.utterances())]
+    found.append(lexcli.meaning(messages=run.messages(), meanings=run.meanings(), shuffles=0))
+    assert [each.rows.columns["topsim"][0] for each in found] == pytest.approx([run.topsim] * 3)
+    assert "pad" not in caplog.text
 
 
 @pytest.mark.parametrize("game", [[], ["--task", "discriminate", "--objects", "things.csv"]])
@@ -113,6 +128,11 @@ def test_equal_rows_are_one_object_and_labels_stay_as_they_are():
     assert objects.labels[0] == ["007", "NA", "7"] and objects.counts.tolist() == [2, 1, 1]
 
 
+def test_attributes_may_have_the_names_of_counts_and_identifiers():
+    table = {"weight": ["low", "high", "low"], "kind_id": [1, 1, 2], "id_value": [1, 2, 3]}
+    assert read_objects(table, TableSettings()).values == [2, 2, 3]
+
+
 def test_an_accent_is_one_value_however_it_is_encoded():
     objects = read_objects({"colour": ["fonc\u00e9", "fonce\u0301", "red"]}, TableSettings())
     assert objects.values == [2]
@@ -135,7 +155,14 @@ def test_a_sweep_does_not_resume_on_a_changed_table(cli, tmp_path):
         ("a,b\nx,y\nx,y\n", [], "from 2 to 1,000,000 different objects, not 1"),
         ("count\n1\n2\n", [], "columns of attributes besides count"),
         (THINGS, ["--frequencies", "zipf"], "--frequencies: cannot be set"),
-        (THINGS, ["--values", "3"], "--values: cannot be set along with --objects"),
+        (THINGS.replace("count", "Frequency"), [], "frequency may say how often"),
+        ("Object ID,colour\n1,red\n2,red\n3,blue\n", [], "object_id may only tell the rows apart"),
+        (
+            "red,ring\nred,cube\nblue,ring\nblue,cube\n",
+            [],
+            "red is both the name of a column and one of its values",
+        ),
+        (THINGS, ["--values", "10"], "--values: cannot be set along with --objects"),
         (THINGS, ["--held-out", "0.9"], "must leave at least 2 of the 5 objects"),
         (THINGS, ["--meanings", "things.csv", "--overwrite"], "things.csv"),
     ],
@@ -167,7 +194,7 @@ def test_bad_settings_are_refused(cli, options, message):
         ({}, (10, 10), "Messages"),
         ({"attributes": 1, "values": 7}, (7, 1), "Messages"),
         ({"attributes": 3}, (40, 10), "Messages of 400 of 1,000 objects"),
-        ({"objects": {"name": list("abcde"), "kind": list("vwxyz")}}, (5, 1), "Messages"),
+        ({"objects": {"hue": list("abcde"), "kind": list("vwxyz")}}, (5, 1), "Messages"),
     ],
 )
 def test_the_grid_has_each_message_in_its_objects_cell(given, shape, title):
