@@ -13,7 +13,7 @@ from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress
 from lexcli.core.settings import Keyword, Parameter, lookup
 from lexcli.models.train.own.modules import own_files
-from lexcli.models.train.settings import KEYWORD, MEASURES, TRAIN_PRESETS, TrainSettings
+from lexcli.models.train.settings import GAMES, KEYWORD, MEASURES, TRAIN_PRESETS, TrainSettings
 from lexcli.runs.grids import parse_values
 from lexcli.runs.system import UNFINISHED, Columns, RunFile, Values
 from lexcli.runs.trainer import Trainer
@@ -87,6 +87,9 @@ class Training(Trainer):
         name_keywords(given)
         # Bare, False would be taken for a switch that is off.
         given |= {n: [False] for n, v in given.items() if n.startswith(KEYWORD) and v is False}
+        games = parse_values(lookup(TrainSettings, "game"), given.get("game") or "nav")
+        if len({game in GAMES for game in games}) > 1 and given.get("episodes") is None:
+            given["episodes"] = TrainSettings().episodes  # A sweep has one default for all.
         env = given.get("env")
         named: list[Any] = [] if env is None else parse_values(lookup(TrainSettings, "env"), env)
         makers: dict[Any, Any] = {}

@@ -376,6 +376,8 @@ def test_the_compiled_example_is_learnt_and_its_words_are_counted():
     run = lexcli.train(steps=20_000, **given)
     assert run.success_rate > 0.8 and list(run.meanings()[0]["meaning"]) == ["colour", "shape"]
     assert lexcli.train(size=1024, steps=0, env_values=2, **given).evaluation.counts.sum() > 50_000
+    mixed = lexcli.sweep("train", game=["signal", given["game"]], steps=0)
+    assert mixed.columns["episodes"] == [3000, 3000]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from itertools import chain, repeat
+from multiprocessing import parent_process
 from typing import Any
 
 import gymnasium
@@ -69,12 +70,12 @@ class EnvironmentRules(Rules):
                 problem = error if known else f"failed in a trial step: {modules.describe(error)}"
                 raise SettingError("env", f"{name} {problem}") from error
         first, again, other = (self._sample(each, pulse) for each in (0, 0, 1))
-        if first != again:
+        if first != again and parent_process() is None:  # Workers would each say it again.
             warn_once(
                 f"{name} does not follow its seed, so its runs cannot be repeated. Have it draw"
                 " from self.np_random, after super().reset(seed=seed)."
             )
-        elif first == other and len(set(first)) > 1:
+        if first == again == other and len(set(first)) > 1:
             self.capacity = 1  # It has its own order of episodes, which every copy would repeat.
 
     def _sample(self, seed: int, pulse: Pulse) -> list[int]:
