@@ -9,6 +9,7 @@ from lexcli.models.train.language_chart import language_chart
 from lexcli.models.train.run import Snapshot, TrainRun
 from lexcli.models.train.settings import MEASURES, TrainSettings
 from lexcli.runs import view as sweeps
+from lexcli.runs.labels import label, name_group
 from lexcli.tables.table import Table
 
 
@@ -18,7 +19,7 @@ def run_view(run: TrainRun, list_words: bool = False) -> View:
     changed = {
         name: value for name, value in settings.items() if value not in (usual.get(name), None)
     }
-    heading = " · ".join(filter(None, ["Agents", sweeps.name_group(changed), f"seed {run.seed}"]))
+    heading = " · ".join(filter(None, ["Agents", name_group(changed), f"seed {run.seed}"]))
     summary = Table({name: [getattr(run, name)] for name in MEASURES})
     curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
     if run.diverged:
@@ -48,8 +49,8 @@ def learning_curves(snapshots: Sequence[Snapshot]) -> list[Plot]:
     """Entropy over training, and then success, or reward for a game that has no success."""
     steps = [snapshot.steps_taken for snapshot in snapshots]
 
-    def curve(measure: str, label: str = "", style: int = 0) -> Line:
-        return Line(steps, [getattr(each.on_curve, measure) for each in snapshots], label, style)
+    def curve(measure: str, name: str = "", style: int = 0) -> Line:
+        return Line(steps, [getattr(each.on_curve, measure) for each in snapshots], name, style)
 
     time = Axis("training steps")
     entropies = [curve("entropy", "sampled"), curve("entropy_argmax", "argmax", 1)]
@@ -58,4 +59,4 @@ def learning_curves(snapshots: Sequence[Snapshot]) -> list[Plot]:
     else:
         share = Axis("success rate", limits=(0, 1.02))
         skill = Plot("Success", time, share, [curve("success_rate", style=2)])
-    return [Plot("Entropy", time, Axis(sweeps.label("entropy")), entropies), skill]
+    return [Plot("Entropy", time, Axis(label("entropy")), entropies), skill]
