@@ -33,7 +33,9 @@ def show_view(view: View) -> None:
     if view.sentences:
         blocks.append(Text("\n".join(map(printable, view.sentences))))
     for number, block in enumerate(blocks):
-        console.print(*[""] * bool(number), block, sep="\n")
+        if number:
+            console.print()
+        console.print(block)
 
 
 def show_rows(first: Table, count: int) -> None:

@@ -71,7 +71,7 @@ class Table(Sequence[Row]):
 
         rows = [tagged("td", map(show, row.values())) for row in self[:_ROWS_SHOWN]]
         body = "".join(f"<tr>{row}</tr>" for row in [tagged("th", self.columns), *rows])
-        more = f"<p>… and {len(self) - len(rows):,} more rows.</p>" * (len(self) > len(rows))
+        more = f"<p>… and {len(self) - len(rows):,} more rows.</p>" if len(self) > len(rows) else ""
         table = f"<table>{tagged('caption', filter(None, [title]))}{body}</table>{more}"
         # These classes stop a notebook from reading text between dollar signs as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{table}</div>'

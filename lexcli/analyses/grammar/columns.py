@@ -21,7 +21,8 @@ _LISTINGS = {
 def row_columns(listing: str, window: int) -> list[str]:
     if listing == "distances":
         return [*_PAIR, "distance", "floor", "first_pairs", "second_pairs", "seed"]
-    pairs = [*_PAIR, "count", "probability", "energy", "coupling", *_POSITIONS * (window > 2)]
+    positions = _POSITIONS if window > 2 else []
+    pairs = [*_PAIR, "count", "probability", "energy", "coupling", *positions]
     return [*_LISTINGS.get(listing, pairs), "corpus"]
 
 

@@ -41,7 +41,7 @@ class HelpDialog(Dialog[None]):
         explained = [key for key in self._keys if key.tooltip]
         keys = {self.app.get_key_display(key): key.tooltip for key in explained} | _EVERYWHERE
         settings = [
-            (p.label, p.help + f" Takes {p.allowed}." * isinstance(p, Number | Choice))
+            (p.label, f"{p.help} Takes {p.allowed}." if isinstance(p, Number | Choice) else p.help)
             for p in self._parameters
         ]
         parts = Group(

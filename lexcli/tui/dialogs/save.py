@@ -61,7 +61,7 @@ class SaveDialog(Dialog[dict[str, Path] | None]):
             self._failed(error)
             return
         if taken:
-            question = f"{' and '.join(taken)} already exist{'s' * (len(taken) == 1)}."
+            question = f"{' and '.join(taken)} already {'exists' if len(taken) == 1 else 'exist'}."
             dialog = ConfirmDialog(question, "Replace")
             self.app.push_screen(dialog, lambda agreed: self._write(paths) if agreed else None)
         else:

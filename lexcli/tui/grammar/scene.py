@@ -136,4 +136,5 @@ def _dendrogram(fitted: Grammar, size: tuple[int, int]) -> Plot:
     plot = dendrogram_plot(fitted, most_leaves=size[1] - _DENDROGRAM_MARGIN)
     if size[0] >= _TITLE_COLUMNS:
         return plot
-    return replace(plot, title="Dendrogram" + ", its top" * (plot.rows < len(fitted.labels)))
+    is_cut = plot.rows < len(fitted.labels)
+    return replace(plot, title="Dendrogram, its top" if is_cut else "Dendrogram")

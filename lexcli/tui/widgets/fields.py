@@ -76,7 +76,7 @@ class Field(Widget):
             self.post_message(self.Changed(self))
 
     def render(self) -> Content:
-        return Content("✗ " * bool(self.problem) + self.parameter.label)
+        return Content(f"✗ {self.parameter.label}" if self.problem else self.parameter.label)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
@@ -172,7 +172,7 @@ class ChoiceField(Field):
         names = [(Content(name.replace("_", " ")), name) for name in self.parameter.choices]
         if self.text and self.text not in self.parameter.choices:  # Such as a game's own file.
             names.append((Content(printable(Path(self.text).name)), self.text))
-        unset = [(Content(self.blank), "")] * (self.parameter.default is None)
+        unset = [(Content(self.blank), "")] if self.parameter.default is None else []
         yield _Menu(
             [*unset, *names],
             value=self.text,

@@ -119,7 +119,7 @@ class Timeline(Widget):
             button, caption, knob = (
                 "‖" if self.playing else "▶",
                 self.caption,
-                "●" * (self.count > 1),
+                "●" if self.count > 1 else "",
             )
             filled = round(self.index / max(self.count - 1, 1) * (width - 1))
             filled = filled if knob else round(self.share * width)
