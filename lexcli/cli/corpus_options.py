@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from lexcli.cli.output import Output
 from lexcli.corpus.settings import ReadingSettings
 
 Corpora = Annotated[
@@ -32,11 +33,10 @@ Label = Annotated[
 ]
 
 
-def files_within(
-    corpora: Sequence[Path], reading: ReadingSettings, *destinations: Path | None
-) -> list[Path]:
-    """The files that will be read from folders, listed only if a destination could be one."""
+def check_destinations(output: Output, corpora: Sequence[Path], reading: ReadingSettings) -> None:
+    """Refuse bad destinations. Folders are listed only if a destination could be a file in one."""
     from lexcli.corpus.sources import input_files
 
+    destinations = output.file, output.figure
     at_risk = any(path and (path.exists() or str(path)[0] == "~") for path in destinations)
-    return input_files(corpora, reading) if at_risk else []
+    output.check([*corpora, *(input_files(corpora, reading) if at_risk else [])])

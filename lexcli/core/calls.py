@@ -10,6 +10,7 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.settings import Settings, parameters
 
 Call = TypeVar("Call", bound=Callable[..., Any])
+Group = TypeVar("Group", bound=Settings)
 
 
 def public(*groups: type[Settings], sweeps: bool = False) -> Callable[[Call], Call]:
@@ -40,6 +41,11 @@ def public(*groups: type[Settings], sweeps: bool = False) -> Callable[[Call], Ca
         return cast(Call, call)
 
     return declare
+
+
+def take_settings(group: type[Group], keywords: dict[str, Any]) -> Group:
+    """Remove one group's settings from a call's keywords, and check them."""
+    return group.of({name: keywords.pop(name, None) for name in parameters(group)})
 
 
 @contextmanager

@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from lexcli.core.calls import take_settings
 from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.seeds import SEED
-from lexcli.core.settings import Parameter, parameters
+from lexcli.core.settings import Parameter
 from lexcli.core.wording import mention
 from lexcli.runs.plan import Plan, plan_sweep
 from lexcli.runs.system import System
@@ -42,7 +43,7 @@ class Request:
         system = model.configured(given)
         system = replace(system, detail="lexicon" if lexicon else "trace" if trace else "run")
         files = {name: given.pop(name, None) for name in model.files}
-        reading = TableSettings.of({n: given.pop(n, None) for n in parameters(TableSettings)})
+        reading = take_settings(TableSettings, given)
         return cls(system, {n: v for n, v in given.items() if v is not False}, files, reading)
 
     def plan(

@@ -18,11 +18,10 @@ from lexcli.analyses.lexicon.settings import (
     LawSettings,
 )
 from lexcli.analyses.lexicon.statistics import measure
-from lexcli.core.calls import public
+from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import derive_seed, resolve_seed
-from lexcli.core.settings import parameters
 from lexcli.core.wording import mention
 from lexcli.corpus.assembly import holds_messages, read_source
 from lexcli.corpus.objects import word_counts
@@ -52,9 +51,8 @@ def lexicon(
     `fit` adds the FiLex process that fits best, and `laws` those of Zipf, Heaps and abbreviation.
     `settings` are the options of `lexcli lexicon`, such as `end_token=0` or `sample="smallest"`.
     """
-    held_names = parameters(HeldSettings).keys() & settings.keys()
-    held = HeldSettings.of({name: settings.pop(name) for name in held_names})
-    unit = LawSettings.of({"unit": settings.pop("unit", None)}).unit
+    held = take_settings(HeldSettings, settings)
+    unit = take_settings(LawSettings, settings).unit
     reading, seed = CorpusOrTableSettings.of(settings), resolve_seed(seed)
     for name, value in held.columns().items():
         if not fit and value != getattr(HeldSettings(), name):

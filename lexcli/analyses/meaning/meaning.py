@@ -16,12 +16,11 @@ from lexcli.analyses.meaning.verdict import verdict
 from lexcli.analyses.meaning.view import meaning_view
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
-from lexcli.core.calls import public
+from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.files import STANDARD_INPUT
 from lexcli.core.progress import Progress, notes, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
-from lexcli.core.settings import parameters
 from lexcli.core.wording import mention
 from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.sources import Labels, check_labels, distinct_names
@@ -83,8 +82,7 @@ def meaning(
     """
     if isinstance(settings.get("attributes"), list | tuple):
         settings["attributes"] = ",".join(map(str, settings["attributes"]))
-    own = parameters(MeaningSettings).keys() & settings.keys()
-    measuring = MeaningSettings.of({name: settings.pop(name) for name in own})
+    measuring = take_settings(MeaningSettings, settings)
     reading, seed, jobs = LanguageSettings.of(settings), resolve_seed(seed), resolve_jobs(jobs)
     read = _read(languages, messages, meanings, reading, label, progress)
     analyses = [

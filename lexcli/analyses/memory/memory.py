@@ -12,11 +12,10 @@ from lexcli.analyses.memory.verdict import verdict
 from lexcli.analyses.memory.view import memory_view
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
-from lexcli.core.calls import public
+from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import refuse_unused
 from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.seeds import derive_seed, resolve_seed
-from lexcli.core.settings import parameters
 from lexcli.core.wording import mention
 from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.reading import read_corpora
@@ -117,8 +116,7 @@ def memory(
     `generate` speaks so many sentences from it. `settings` are the options of `lexcli memory`,
     such as `symbols="letters"` or `max_distance=1000`.
     """
-    own = parameters(MemorySettings).keys() & settings.keys()
-    measuring = MemorySettings.of({name: settings.pop(name) for name in own})
+    measuring = take_settings(MemorySettings, settings)
     reading, seed, jobs = CorpusSettings.of(settings), resolve_seed(seed), resolve_jobs(jobs)
     count = SENTENCES.check(generate)
     if not (states or count):

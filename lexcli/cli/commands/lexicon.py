@@ -6,7 +6,7 @@ import typer
 
 from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings, LawSettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Corpora, Label, Pool, files_within
+from lexcli.cli.corpus_options import Corpora, Label, Pool, check_destinations
 from lexcli.cli.options import Jobs, Seed
 from lexcli.cli.output import Output
 from lexcli.core.seeds import resolve_seed
@@ -48,12 +48,12 @@ def lexicon(
     or token counts, with no lumping and no added end mark.
     """
     sources = corpus or []
-    output.check([*sources, *files_within(sources, reading, output.file, output.figure)])
+    check_destinations(output, sources, reading)
 
-    from lexcli.analyses.lexicon import lexicon as experiment
+    from lexcli.analyses.lexicon import lexicon as analysis
 
     with output.progress("Reading and fitting" if fit or laws else "Reading") as progress:
-        result = experiment.lexicon(
+        result = analysis.lexicon(
             *sources,
             fit=fit,
             laws=laws,

@@ -8,7 +8,7 @@ import typer
 from lexcli.analyses.grammar.settings import SENTENCES
 from lexcli.analyses.memory.settings import MemorySettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Corpora, Label, Pool, files_within
+from lexcli.cli.corpus_options import Corpora, Label, Pool, check_destinations
 from lexcli.cli.options import Jobs, Seed, option
 from lexcli.cli.output import Output
 from lexcli.core.progress import notes
@@ -53,7 +53,7 @@ def memory(
     pairs gives what neighbours alone would. The summary adds fits and a bound on the entropy rate.
     """
     sources = corpus or []
-    output.check([*sources, *files_within(sources, reading, output.file, output.figure)])
+    check_destinations(output, sources, reading)
     unused = ("max_distance", "shuffles") if states or generate else ("max_history",)
     for name in unused:
         if getattr(settings, name) != getattr(MemorySettings(), name) and not output.needs_view:
