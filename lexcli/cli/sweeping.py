@@ -10,6 +10,7 @@ from lexcli.charts.view import View
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeptRuns, Running
 from lexcli.core.errors import InputError, SettingError
+from lexcli.core.plurals import counted
 from lexcli.core.progress import notes
 from lexcli.runs.plan import Plan
 from lexcli.runs.record import provenance
@@ -99,7 +100,7 @@ def _run_and_emit(sweep: Sweep, summary: Summary, output: Output, is_store: bool
     plan = sweep.plan
 
     def rows() -> Iterator[Table]:
-        description = f"{plan.system.name}: {len(plan):,} {'runs' if len(plan) > 1 else 'run'}"
+        description = f"{plan.system.name}: {counted(len(plan), 'run')}"
         with output.progress(description, streams=len(plan) > 1) as bar:
 
             def progress(done: float, total: float) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexcli.core.arrays import Floats, Integers
+from lexcli.measures.significance import t_quantile
 from lexcli.runs.groups import Factor, first_rows, group_numbers
 from lexcli.tables.table import Table
 
@@ -64,16 +65,9 @@ def estimate(cells: Integers, values: Floats, rate: bool = False) -> Estimate:
     mean += np.nan_to_num(total(values - mean[cells]) / n, posinf=0, neginf=0)  # Mends rounding.
     mean[n == 0] = np.nan
     sd = np.where(n > 1, np.sqrt(total((values - mean[cells]) ** 2) / (n - 1)), np.nan)
-    reach = _t_quantile(n - 1.0) * sd / np.sqrt(n)
+    reach = t_quantile(n - 1.0) * sd / np.sqrt(n)
     low, high = np.clip([mean - reach, mean + reach], *((0, 1) if rate else (None, None)))
     return Estimate(n, rows - n, mean, sd, low, high)
-
-
-def _t_quantile(freedom: NDArray[Any]) -> Floats:
-    from scipy.special import stdtrit
-
-    distinct, places = np.unique(freedom, return_inverse=True)
-    return np.asarray(stdtrit(distinct, 0.975), float)[places]
 
 
 @np.errstate(all="ignore")
@@ -85,16 +79,8 @@ def welch(first: Estimate, second: Estimate) -> Difference:
     share = one / (one + other)
     freedom = 1 / (share**2 / (first.n - 1) + (1 - share) ** 2 / (second.n - 1))
     difference, error = first.mean - second.mean, np.sqrt(one + other)
-    reach, p_value = _t_quantile(freedom) * error, 2 * stdtr(freedom, -abs(difference) / error)
+    reach, p_value = t_quantile(freedom) * error, 2 * stdtr(freedom, -abs(difference) / error)
     return Difference(difference, difference - reach, difference + reach, p_value)
-
-
-def holm(p_values: Floats) -> Floats:
-    """Holm's (1979) correction for the number of tests. NaN is no test."""
-    count = np.count_nonzero(~np.isnan(p_values))
-    order, corrected = np.argsort(p_values)[:count], p_values.copy()
-    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(count, 0, -1)).clip(max=1)
-    return corrected
 
 
 @dataclass(frozen=True, eq=False)

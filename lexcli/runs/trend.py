@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexcli.core.arrays import Floats, Integers
+from lexcli.core.plurals import counted
 from lexcli.core.progress import notes
 from lexcli.core.wording import mention
 from lexcli.runs.mean_charts import suits_log
@@ -127,6 +128,6 @@ class Trend:
 def note_failed(trends: Iterable[Trend]) -> None:
     if failed := sum(trend.failed for trend in trends):
         notes.warning(
-            f"τ leaves out {failed:,} nav run{'s' if failed > 1 else ''} under 100% success, as the"
+            f"τ leaves out {counted(failed, 'nav run')} under 100% success, as the"
             f" paper does; {mention('keep_failed', True)} counts them."
         )

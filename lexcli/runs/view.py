@@ -9,6 +9,7 @@ from lexcli.charts.model import GUIDE, Axis, Bars, Chart, Layer, Line, Means, Pl
 from lexcli.charts.palette import SERIES_COUNT
 from lexcli.charts.view import View, show_cell
 from lexcli.core.arrays import Floats
+from lexcli.core.plurals import counted
 from lexcli.core.wording import mention
 from lexcli.runs.labels import label as label
 from lexcli.runs.labels import name_group, noun, sentence_case, show_p, signed
@@ -118,7 +119,7 @@ def plan_heading(plan: Plan) -> str:
         for name, values in plan.values.items()
         if len(values) == 1 and (len(defaults) < 6 or values[0] not in (defaults[name], None))
     }
-    count = "1 run" if len(plan) == 1 else f"{len(plan):,} runs"
+    count = counted(len(plan), "run")
     seed = "" if plan.row_seeds is not None and len(plan) > 1 else f"seed {plan.seed}"
     parts = [f"{plan.system.name}: {count}", name_group(fixed), seed]
     return " · ".join(filter(None, parts))

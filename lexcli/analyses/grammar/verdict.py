@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexcli.core.plurals import counted
 from lexcli.tables.table import Row
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def strongest(grammar: Grammar, count: int = 5) -> tuple[list[str], list[str]]:
 def describe_fit(grammar: Grammar) -> list[str]:
     """The size of the corpus, the quality of the fit, and whether a longer window helps."""
     fit = grammar.summary[0]
-    classes = "1 class" if fit["classes"] == 1 else f"{fit['classes']:,} classes"
+    classes = counted(fit["classes"], "class")
     solver = (
         f"{'converged' if fit['converged'] else 'did not converge'} in {fit['iterations']} steps"
     )

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtrit
 
-from lexcli.analyses.lexicon.estimation import CONFIDENCE
 from lexcli.analyses.lexicon.statistics import measure, word_counts
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.progress import Progress
 from lexcli.core.workers import map_threads
 from lexcli.corpus.sampling import Sampler, draw_generator
 from lexcli.corpus.series import Corpus
+from lexcli.measures.significance import t_quantile
 from lexcli.tables.table import Row
 
 WITH_INTERVALS = (
@@ -121,4 +120,4 @@ def _margin(values: Floats, parts: Floats, odds: float) -> float | None:
     # As a share of the mean, the spread of halves carries over to counts that grow with size.
     corpus = (parts.std(ddof=1) / parts.mean() * values.mean()) ** 2 * odds
     drawing = values.var(ddof=1) / len(values) if len(values) > 1 else 0
-    return float(stdtrit(len(parts) - 1, (1 + CONFIDENCE) / 2)) * math.sqrt(corpus + drawing)
+    return float(t_quantile(len(parts) - 1)) * math.sqrt(corpus + drawing)

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import digamma, hyperu, stdtrit
+from scipy.special import digamma, hyperu
 
 from lexcli.core.arrays import Integers
 from lexcli.core.progress import Progress
 from lexcli.corpus.series import Corpus
+from lexcli.measures.significance import t_quantile
 
-CONFIDENCE = 0.95
 HALVES = 200
 LEAST_LINES = 4
 
@@ -92,4 +92,4 @@ def _margin(halves: Callable[[], Iterator[Integers]], units: int, progress: Prog
         estimates += map(corrected_entropy, halves())
         progress(len(estimates), HALVES)
     freedom = min(units, HALVES) - 1
-    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * np.std(estimates, ddof=1))
+    return float(t_quantile(freedom) * np.std(estimates, ddof=1))

@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from lexcli.analyses.lexicon.estimation import CONFIDENCE
 from lexcli.analyses.lexicon.settings import SIZE_LIMIT, HeldSettings
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import SEED_LIMIT, derive_seed
 from lexcli.core.workers import map_threads
+from lexcli.measures.significance import CONFIDENCE, p_value
 from lexcli.models.filex.simulation import Runs, simulate
 
 _TAIL = round((1 - CONFIDENCE) / 2, 10)
@@ -130,12 +130,9 @@ def fit_filex(
 
     simulated = simulator.record(beta)
     trials = list(simulator.trials.values())
-    as_far = np.count_nonzero(_misfit(simulated, trials) >= _misfit(observed, trials)[0])
+    p = p_value(_misfit(observed, trials)[0], _misfit(simulated, trials), tolerance=0)
     band = np.quantile(simulated, [_TAIL, 0.5, 1 - _TAIL], axis=0) ** 2 * simulator.tokens
-    p_value = (1 + int(as_far)) / (1 + simulator.runs)
-    return FilexFit(
-        held.alpha, size, held.iterations, simulator.runs, beta, low, high, p_value, band
-    )
+    return FilexFit(held.alpha, size, held.iterations, simulator.runs, beta, low, high, p, band)
 
 
 def _choose_size(seen: int, held: HeldSettings) -> int:

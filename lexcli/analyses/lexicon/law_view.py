@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from lexcli.charts.model import GUIDE, Axis, Chart, Layer, Line, Panels, Plot, Points
 from lexcli.core.arrays import Floats, Integers
+from lexcli.measures.significance import SIGNIFICANCE
+from lexcli.runs.labels import show_p
 
 if TYPE_CHECKING:
     from lexcli.analyses.lexicon.laws import Findings, Laws
 
 _MOST_POINTS = 400
 _BINS = 14
-_SIGNIFICANT = 0.05
 
 LAW_NAMES = {
     "unit": "the laws are of",
@@ -145,15 +146,15 @@ def describe_abbreviation(laws: "Laws") -> str:
     if own.tau is None or own.p_value is None:
         return f"Abbreviation is undefined, as the {laws.unit} have one length or one count."
     finding = "are shorter" if own.tau < 0 else "are longer"
-    if own.p_value > _SIGNIFICANT:
+    if own.p_value > SIGNIFICANCE:
         finding = "are not clearly shorter or longer"
     typed = ""
     if control and control.optimality is not None:
         typed = (
             f" That is Ψ = {own.optimality:.2f}, where random typing has {control.optimality:.2f}."
         )
-    chance = "p < 0.001" if own.p_value < 0.001 else f"p = {own.p_value:.2g}"
+    chance = show_p(own.p_value, "= ")
     return (
-        f"Commoner {laws.unit} {finding} ({chance}). The mean length is {own.length:.2f}, against "
-        f"{own.length_chance:.2f} by chance and {own.length_least:.2f} at best.{typed}"
+        f"Commoner {laws.unit} {finding} (p {chance}). The mean length is {own.length:.2f}, "
+        f"against {own.length_chance:.2f} by chance and {own.length_least:.2f} at best.{typed}"
     )

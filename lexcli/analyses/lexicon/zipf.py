@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import zeta
 
-from lexcli.analyses.lexicon.estimation import CONFIDENCE
 from lexcli.analyses.lexicon.power_law import fit_power_law
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.progress import Progress
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads
+from lexcli.measures.significance import CONFIDENCE, p_value
 
 RESAMPLES = 200
 LEAST_P = 0.1
@@ -81,8 +81,8 @@ def fit_zipf(counts: Integers, seed: int, jobs: int | None, progress: Progress) 
     low = high = None
     if 2 * len(alphas) > RESAMPLES:
         low, high = np.quantile(alphas, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
-    p_value = (1 + int(np.count_nonzero(distances >= distance))) / (1 + len(distances))
-    return Zipf(alpha, low, high, int(xmin), tail, float(values[-1] / xmin), p_value)
+    p = p_value(distance, distances, tolerance=0)
+    return Zipf(alpha, low, high, int(xmin), tail, float(values[-1] / xmin), p)
 
 
 def _fit(values: Floats, times: Integers) -> tuple[float, float, float]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -12,16 +13,15 @@ from lexcli.analyses.meaning.information import Channel
 from lexcli.analyses.meaning.language import Deal, Language
 from lexcli.analyses.meaning.settings import MeaningSettings
 from lexcli.analyses.meaning.topography import Topography, measure_topography, topsim_of_deals
-from lexcli.analyses.pareto.control_texts import p_value
 from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress, part_of
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads
 from lexcli.measures.disentanglement import Features
+from lexcli.measures.significance import SIGNIFICANCE, holm, p_value
 from lexcli.tables.table import Row, Table
 
 STRUCTURE = ("topsim", "posdis", "bosdis")
-LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Score:
         controls = np.array([each for each in shuffled if each is not None])
         if value is None or tested is None or len(controls) == 0:
             return cls(value)
-        low, high = np.quantile(controls, [LEVEL / 2, 1 - LEVEL / 2]).tolist()
+        low, high = np.quantile(controls, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2]).tolist()
         mean = min(max(float(controls.mean()), controls.min().item()), controls.max().item())
         return cls(value, mean, low, high, p_value(tested, controls))
 
@@ -101,12 +101,10 @@ class Analysis:
     def above_chance(self) -> list[str] | None:
         """The measures of structure that pass Holm's test together, or None if none was tested."""
         p_values = {name: p for name in STRUCTURE if (p := self.scores[name].p_value) is not None}
-        passed: set[str] = set()
-        for name in sorted(p_values, key=p_values.__getitem__):
-            if p_values[name] * (len(p_values) - len(passed)) > LEVEL + 1e-12:
-                break
-            passed.add(name)
-        return [name for name in STRUCTURE if name in passed] if p_values else None
+        if not p_values:
+            return None
+        passed = holm(np.array(list(p_values.values()))) <= SIGNIFICANCE + 1e-12
+        return list(compress(p_values, passed))
 
     @cached_property
     def undefined(self) -> str | None:

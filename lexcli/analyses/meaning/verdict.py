@@ -1,7 +1,8 @@
 """Say in plain words what stands above chance."""
 
-from lexcli.analyses.meaning.analysis import LEVEL, STRUCTURE, Analysis
+from lexcli.analyses.meaning.analysis import STRUCTURE, Analysis
 from lexcli.core.wording import mention
+from lexcli.measures.significance import SIGNIFICANCE
 
 _SLIGHT = 0.1
 _CLAIMS = {
@@ -36,7 +37,7 @@ def _structure(analysis: Analysis, shuffles: int) -> list[str]:
     if above is None:
         return [] if shuffles else ["With no shuffles, nothing was tested against chance."]
     tested = [name for name in STRUCTURE if scores[name].p_value is not None]
-    if len(tested) / (shuffles + 1) > LEVEL:
+    if len(tested) / (shuffles + 1) > SIGNIFICANCE:
         return [f"There are too few shuffles to show anything: use {mention('shuffles', 199)}."]
 
     def margin(name: str) -> float:
@@ -65,5 +66,5 @@ def _information(analysis: Analysis) -> str:
         return f"{told}."
     if analysis.channel.never_repeats:
         return f"{told}, but so would any pairing, as the meanings or the messages never repeat."
-    standing = "above" if score.p_value <= LEVEL else "not clear of"
+    standing = "above" if score.p_value <= SIGNIFICANCE else "not clear of"
     return f"{told}, {standing} the {score.chance:.2f} that chance gives."

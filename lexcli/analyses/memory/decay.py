@@ -13,11 +13,11 @@ from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.progress import Progress
 from lexcli.core.workers import map_threads
 from lexcli.measures.shuffling import generator_from
+from lexcli.measures.significance import SIGNIFICANCE
 
 _EVERY_UP_TO = 100
 _PER_DECADE = 25
 _SHUFFLED_SYMBOLS = 2 * 10**7
-_LEVEL = 0.05
 _NOTHING = 1e-12
 _SPARSE = 0.02
 
@@ -68,7 +68,9 @@ def measure_decay(
     copies = np.array(map_threads(measure, range(shuffles + 1), jobs, progress))
     (pairs, information, returns), floors = copies[0], copies[1:, 1]
     floor = floors.mean(axis=0)
-    low, high = np.quantile(floors, [_LEVEL / 2, 1 - _LEVEL / 2], axis=0, method="weibull")
+    low, high = np.quantile(
+        floors, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2], axis=0, method="weibull"
+    )
     persistence = returns - copies[1:, 2].mean(axis=0)
     margin = _margin(distances, pairs, information - floor, floors, persistence)
     chain = _chain(stream, distances, progress)
@@ -100,7 +102,7 @@ def _margin(
     variances = floors.var(axis=0, ddof=1) * unit**2
     # Few shuffles can give a variance that is too low by chance, so others' sets a least value.
     variances = np.maximum(variances, np.median(variances)) + 2 * added * (weight + 1)
-    surprise = math.log(max(len(distances), _EVERY_UP_TO) / _LEVEL)
+    surprise = math.log(max(len(distances), _EVERY_UP_TO) / SIGNIFICANCE)
     return np.asarray((added + np.sqrt(2 * variances * surprise) + 2 * weight * surprise) / unit)
 
 

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lexcli.analyses.grammar.maxent.fitting import HELD_OUT_SHARE
 from lexcli.core.arrays import Booleans, Integers
 from lexcli.corpus.series import Corpus
+from lexcli.measures.held_out import held_out_tenth
 
 _LONGEST_PIECE = 200
 
@@ -66,8 +66,7 @@ class Stream:
             np.arange(*span, _LONGEST_PIECE) for span in zip(starts[long], stops[long], strict=True)
         ]
         lengths = np.diff(np.unique(np.concatenate([self._sentences, *cuts])))
-        held = np.random.default_rng(0).permutation(len(lengths)) < len(lengths) // HELD_OUT_SHARE
-        return np.repeat(held, lengths)
+        return held_out_tenth(lengths)
 
     @cached_property
     def _sentences(self) -> Integers:

@@ -3,6 +3,7 @@
 from lexcli.analyses.memory.analysis import Analysis
 from lexcli.analyses.memory.fits import outlasts_chain
 from lexcli.analyses.memory.histories import longest_history
+from lexcli.core.plurals import counted
 from lexcli.core.wording import mention
 
 _NOTICEABLE_BITS = 0.005
@@ -64,9 +65,9 @@ def _prediction(analysis: Analysis) -> list[str]:
 def _machine(analysis: Analysis) -> list[str]:
     if not (machine := analysis.machine):
         return []
-    count = len(machine.names)
+    states = counted(len(machine.names), "state")
     return [
-        f"The ε-machine has {count:,} state{'s' if count > 1 else ''}, from histories of up to "
+        f"The ε-machine has {states}, from histories of up to "
         f"{machine.history}. It takes {machine.held_out_bits:.3f} bits a symbol on held-out text, "
         f"and the pair grammar {analysis.prediction().pair_bits:.3f}."
     ]

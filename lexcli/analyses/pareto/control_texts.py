@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from lexcli.analyses.grammar.maxent.counts import Text, balanced
 from lexcli.core.arrays import Bits, Floats
-from lexcli.core.generator import below
 from lexcli.core.kernels import kernel
+from lexcli.measures.shuffling import generator_from, shuffle
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Shuffler:
         """The pairs of one shuffled copy."""
         text = self.text
         bounds = np.append(text.file_starts, len(text.series)).astype(np.int64)
-        generator = np.random.default_rng(seed).integers(2**63, size=1, dtype=np.uint64)
+        generator = generator_from(np.random.default_rng(seed))
         counts = np.zeros((text.size, text.size), np.int32)
         _count_shuffled(self.inner.copy(), self.ends, text.end, bounds, counts, generator)
         return counts.astype(np.float64)
@@ -46,7 +46,7 @@ def _count_shuffled(
     counts: NDArray[np.int32],
     generator: Bits,
 ) -> None:
-    """Shuffle each file's inner symbols as Fisher and Yates do, then count them between the ends.
+    """Shuffle each file's inner symbols, then count them between the ends.
 
     Kept apart from the counting, the shuffle's reads from all over memory can overlap.
     """
@@ -55,9 +55,7 @@ def _count_shuffled(
         last = dealt
         for position in range(bounds[file], bounds[file + 1]):
             last += not ends[position]
-        for place in range(dealt, last):
-            drawn = place + below(generator, last - place)
-            inner[place], inner[drawn] = inner[drawn], inner[place]
+        shuffle(inner[dealt:last], last - dealt, generator)
         previous = -1
         for position in range(bounds[file], bounds[file + 1]):
             symbol = inner[dealt] if dealt < last else end
@@ -90,8 +88,3 @@ def resampled_counts(text: Text, seed: int) -> Floats:
     sentences = len(text.sentence_lengths)
     drawn = np.random.default_rng(seed).integers(sentences, size=sentences)
     return text.pair_counts(np.bincount(drawn, minlength=sentences).astype(np.uint8))
-
-
-def p_value(observed: float, controls: Floats) -> float:
-    """(1 + k)/(1 + N), where k of the N controls reach the observed value."""
-    return (1 + int((controls >= observed - 1e-12).sum())) / (1 + len(controls))

@@ -7,7 +7,7 @@ import numpy as np
 from lexcli.analyses.grammar.hierarchy import Hierarchy
 from lexcli.analyses.grammar.maxent.counts import mutual_information, smoothed
 from lexcli.analyses.grammar.partitions import Dendrogram
-from lexcli.analyses.pareto.control_texts import Shuffler, markov_counts, p_value
+from lexcli.analyses.pareto.control_texts import Shuffler, markov_counts
 from lexcli.analyses.pareto.search.points import Points, place_levels, place_merged
 from lexcli.analyses.pareto.search.walkers import search_front
 from lexcli.analyses.pareto.settings import FrontSettings
@@ -16,6 +16,7 @@ from lexcli.core.arrays import Floats
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads, resolve_jobs
+from lexcli.measures.significance import p_value
 from lexcli.simd.threads import single_threaded
 
 MOST_CELLS_AT_ONCE = 2**24

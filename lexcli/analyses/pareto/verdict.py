@@ -9,9 +9,10 @@ from lexcli.analyses.pareto.front import Front
 from lexcli.analyses.pareto.phases import FIRST_ORDER, SECOND_ORDER, Feature
 from lexcli.analyses.pareto.search.archive import Labels
 from lexcli.core.arrays import Floats
+from lexcli.core.plurals import counted
+from lexcli.measures.significance import SIGNIFICANCE
 from lexcli.tables.table import Table
 
-SIGNIFICANCE = 0.05
 FEWEST_SHUFFLES = 19
 NOTABLE = 8
 
@@ -112,7 +113,7 @@ def describe_pick(analysis: Analysis) -> list[str]:
     summary = analysis.summary
     classes, kept = summary["picked_classes"], summary["picked_information"]
     return [
-        f"The picked grammar, of {classes:,} {'class' if classes == 1 else 'classes'}, keeps "
+        f"The picked grammar, of {counted(classes, 'class')}, keeps "
         f"{kept:.3f} of the {summary['information']:.3f} bits that neighbours share."
     ]
 
@@ -177,4 +178,5 @@ def describe_classes(analysis: Analysis, labels: Labels, most: int = 3) -> str:
     names = class_names(labels.astype(np.int64), analysis.corpus.alphabet, counts)
     by_use = np.argsort(-np.bincount(labels, counts.sum(axis=1)), kind="stable")
     merged = [names[label] for label in by_use.tolist() if sizes[label] > 1]
-    return ", ".join(merged[:most] + ["…"] * (len(merged) > most)) or "none"
+    shown = [*merged[:most], "…"] if len(merged) > most else merged
+    return ", ".join(shown) or "none"

@@ -9,7 +9,6 @@ from lexcli.analyses.pareto.analysis import Analysis, Picked
 from lexcli.analyses.pareto.front import Front
 from lexcli.analyses.pareto.phases import FIRST_ORDER, SECOND_ORDER, STRAIGHT, Feature
 from lexcli.analyses.pareto.verdict import (
-    SIGNIFICANCE,
     brief_verdict,
     describe_fronts,
     notable_grammars,
@@ -29,6 +28,8 @@ from lexcli.charts.model import (
 )
 from lexcli.charts.view import View
 from lexcli.core.arrays import Floats
+from lexcli.core.plurals import counted
+from lexcli.measures.significance import SIGNIFICANCE
 from lexcli.tables.table import Table
 
 SEARCH, DENDROGRAM, OWN, SHUFFLED, PICKED, FEATURE = range(6)
@@ -53,7 +54,7 @@ def front_plot(analysis: Analysis, picked: Picked | None = None, annotated: bool
         layers = [*_highlights(analysis.front), *layers, _names(analysis, picked)]
     if picked:
         x, y = _coordinates(analysis, picked.front)[:, [picked.place]]
-        name = f"picked: {_counted(picked.front.classes[picked.place])}"
+        name = f"picked: {counted(picked.front.classes[picked.place], 'class')}"
         layers.append(Points(x, y, name, PICKED, prominent=True))
     return _plot(analysis, f": {analysis.corpus.name}", layers)
 
@@ -66,10 +67,6 @@ def _plot(analysis: Analysis, subject: str, layers: list[Layer], normalised: boo
     unit = "0 at the finest grammar, 1 at the coarsest" if normalised else "bits per pair"
     entropy = "entropy S, normalised" if normalised else "entropy S, bits per pair"
     return Plot(f"Energy-entropy front{subject}", Axis(f"energy E, {unit}"), Axis(entropy), layers)
-
-
-def _counted(classes: int) -> str:
-    return "1 class" if classes == 1 else f"{classes:,} classes"
 
 
 def _coordinates(analysis: Analysis, front: Front, normalised: bool = False) -> Floats:
@@ -140,15 +137,16 @@ def _names(analysis: Analysis, picked: Picked | None) -> Labels:
     texts = [_FEATURE_NAMES[each.kind] for each in best.features]
     if picked:
         spots, texts = [picked.front.points.plane[:, picked.place], *spots], ["picked", *texts]
-    counted = analysis.fronts.get("dendrogram", best)
-    places = counted.points.front
-    along = counted.points[places].normalised(counted.points[places]).plane.mean(axis=0)
+    marked = analysis.fronts.get("dendrogram", best)
+    places = marked.points.front
+    along = marked.points[places].normalised(marked.points[places]).plane.mean(axis=0)
     reached = -np.inf
     for place, at in zip(places.tolist(), along, strict=True):
         end = place in places[[0, -1]]
         if end or (reached + COUNT_SPACING <= at <= 1 - COUNT_SPACING):
-            spots.append(counted.points.plane[:, place])
-            texts.append(_counted(counted.classes[place]) if end else f"{counted.classes[place]:,}")
+            spots.append(marked.points.plane[:, place])
+            classes = marked.classes[place]
+            texts.append(counted(classes, "class") if end else f"{classes:,}")
             reached = at
     x, y = np.transpose(spots)
     return Labels(x, y, texts=texts)

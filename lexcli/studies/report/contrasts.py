@@ -10,8 +10,9 @@ from lexcli.core.arrays import Booleans, Floats
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import spell
 from lexcli.core.wording import mention
+from lexcli.measures.significance import holm
 from lexcli.runs.groups import Factor, group_numbers
-from lexcli.runs.means import Cells, holm, welch
+from lexcli.runs.means import Cells, welch
 from lexcli.tables.sheet import column_key
 
 _LEVELS_LISTED = 12

@@ -4,7 +4,9 @@ import numpy as np
 
 from lexcli.charts.model import Axis, Chart, Rules
 from lexcli.charts.view import View
+from lexcli.core.plurals import counted
 from lexcli.core.wording import mention
+from lexcli.measures.significance import SIGNIFICANCE
 from lexcli.runs.groups import group_numbers
 from lexcli.runs.labels import label, name_group, noun, sentence_case, show_p
 from lexcli.runs.mean_charts import (
@@ -29,7 +31,7 @@ def report_view(report: Report) -> View:
     cells, charts, tables = report.cells, list[Chart](), {}
     first = cells.estimates[report.drawn[0]]
     rows = int((first.n + first.dropped).sum())
-    heading = f"{report.name}: {_counted(rows, 'row')} in {_counted(len(cells), 'cell')}"
+    heading = f"{report.name}: {counted(rows, 'row')} in {counted(len(cells), 'cell')}"
     sentences = []
     for measure in report.drawn:
         charts += _charts(report, measure) if _can_be_drawn(report) else []
@@ -46,10 +48,6 @@ def report_view(report: Report) -> View:
     if others := [name for name in report.layout.y if name not in report.drawn]:
         sentences.append(f"The rows also have {', '.join(others)}; {mention('y')} shows those.")
     return View(heading, charts, tables, sentences)
-
-
-def _counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def _can_be_drawn(report: Report) -> bool:
@@ -105,7 +103,8 @@ def _verdict(contrasts: Contrasts, measure: str) -> str:
     base = name_group({contrasts.column: contrasts.level})
     if not (tested := int(np.count_nonzero(~np.isnan(p_values)))):
         return f"No test of {noun(measure)} against {base}: each needs repeats, and some spread."
+    differing = np.sum(p_values < SIGNIFICANCE)
     return (
-        f"{sentence_case(noun(measure))} differs from {base} in {np.sum(p_values < 0.05)} of"
-        f" {_counted(tested, 'comparison')} (Welch's t-test, p < 0.05 after Holm's correction)."
+        f"{sentence_case(noun(measure))} differs from {base} in {differing} of"
+        f" {counted(tested, 'comparison')} (Welch's t-test, p < 0.05 after Holm's correction)."
     )

@@ -8,7 +8,7 @@ from scipy import stats
 
 import lexcli
 from lexcli.charts.model import Heatmap, Intervals, Means, Panels
-from lexcli.runs.means import holm
+from lexcli.measures.significance import holm
 
 FIGURES = ["measure", "n", "dropped", "mean", "sd", "mean_low", "mean_high"]
 

@@ -13,12 +13,12 @@ from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.wording import mention
+from lexcli.measures.held_out import held_out_tenth
 
 FLIP_PENALTY = 1e-3
 WINDOW_PENALTY_COUNTS = 60
 MOST_COUPLINGS = 10**6
 MOST_FLIP_CLASSES = 500
-HELD_OUT_SHARE = 10
 
 
 @dataclass(frozen=True)
@@ -123,9 +123,7 @@ class HeldOut:
     @classmethod
     def of(cls, text: Text, width: int) -> Self | None:
         """The same split every time, or None if the text has too few sentences for one."""
-        lengths = text.sentence_lengths
-        held = np.random.default_rng(0).permutation(len(lengths)) < len(lengths) // HELD_OUT_SHARE
-        held = np.repeat(held, lengths)
+        held = held_out_tenth(text.sentence_lengths)
         touching = held[width - 1 :].copy()
         for position in range(width - 1):
             touching |= held[position : position + len(touching)]

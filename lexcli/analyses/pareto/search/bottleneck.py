@@ -14,6 +14,7 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads
 from lexcli.measures.entropy import entropy
+from lexcli.measures.shuffling import generator_from
 
 EVERY_LEVEL_TO = 50
 LADDER = (60, 70, 80, 100, 125, 150, 200, 250, 300, 400, 500, 750, 1000, 1500)
@@ -99,7 +100,7 @@ class _Search:
     ) -> tuple[Integers, float]:
         """A sweep at each temperature, then as many at zero, or until nothing moves."""
         state = Classes.of(start.astype(np.int16), merged(self.counts, start))
-        generator = random.integers(2**63, size=1, dtype=np.uint64)
+        generator = generator_from(random)
         size = len(start)
         per_slice = SLICE_CELLS // len(state.sizes) ** 2 + 1
 

@@ -18,6 +18,7 @@ from lexcli.core.arrays import Floats, Integers
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads
+from lexcli.measures.shuffling import generator_from
 
 MOST_GRAMMARS = 500
 WALKERS = 4
@@ -51,7 +52,7 @@ class _Search:
     def explore(self, seed: int, progress: Progress) -> Archive:
         """Take some walks, spread along the front, with a copy of the archive."""
         random = np.random.default_rng(seed)
-        generator = random.integers(2**63, size=1, dtype=np.uint64)
+        generator = generator_from(random)
         archive, blocks = self.archive.copied(), Blocks.over(self.symbols)
         per_slice = SLICE_CELLS // self.symbols.size
         for place in (random.permutation(self.walks) + random.random(self.walks)) / self.walks:
