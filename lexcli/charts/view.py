@@ -23,6 +23,13 @@ class View:
     """Further members of the JSON object."""
 
 
+def verdict_lines(summary: Table) -> list[str]:
+    """The verdict on each corpus, after its name if there are several."""
+    if len(summary) == 1:
+        return [summary[0]["verdict"]]
+    return [f"{row['corpus']}: {row['verdict']}" for row in summary]
+
+
 def show_cell(value: Any) -> str:
     """A cell for reading: four significant digits, and a dash where it is empty."""
     if value is None or value != value:

@@ -170,7 +170,7 @@ class Output:
     def _select(self, table: Table) -> Table:
         if not table.columns:
             return table
-        return Table({name: table.columns[name] for name in self.chosen(table.columns)})
+        return table.select(self.chosen(table.columns))
 
     def _write(self, tables: Iterable[Table], view: Callable[[], "View"]) -> None:
         from lexcli.core.outputs import write_text

@@ -79,7 +79,7 @@ class Plan:
     def rows(self) -> Iterator[Table]:
         """The settings and seed of every run."""
         for positions in self.chunks():
-            yield Table({name: cells.tolist() for name, cells in self.at(positions).items()})
+            yield Table.from_arrays(self.at(positions))
 
     def at(self, positions: Integers) -> Columns:
         """The settings and seeds of the runs at these positions."""

@@ -94,7 +94,7 @@ class Sweep:
                 self.whole_runs += batch.measured.whole_runs
                 names = []
                 if self.files.destinations:
-                    runs = Table({name: cells.tolist() for name, cells in batch.runs.items()})
+                    runs = Table.from_arrays(batch.runs)
                     contents = Table({n: [*cells] for n, cells in batch.measured.files.items()})
                     names = list(map(self.files.write, runs, contents))
                 yield replace(batch, files=Table.from_rows(names).columns)

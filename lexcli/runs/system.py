@@ -150,6 +150,6 @@ class System(ABC):
 
     def each_run(self, runs: Columns) -> Iterator[tuple[Any, int]]:
         """The settings object and the seed of each run."""
-        for row in Table({name: cells.tolist() for name, cells in runs.items()}):
+        for row in Table.from_arrays(runs):
             seed = row.pop("seed")
             yield self.settings.of(row), seed

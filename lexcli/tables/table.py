@@ -14,7 +14,7 @@ _ROWS_SHOWN = 20
 class Table(Sequence[Row]):
     """A sequence of rows, each a dict, kept by column. `pandas.DataFrame(table)` takes it as is.
 
-    Cells are plain Python values (use `.tolist()` on arrays), and None is an empty cell.
+    Cells are plain Python values, and None is an empty cell.
     """
 
     def __init__(self, columns: Mapping[str, list[Any]]) -> None:
@@ -29,6 +29,11 @@ class Table(Sequence[Row]):
         )
 
     @staticmethod
+    def from_arrays(columns: Mapping[str, Any]) -> "Table":
+        """Turn a numpy array for each column into plain values."""
+        return Table({name: cells.tolist() for name, cells in columns.items()})
+
+    @staticmethod
     def join(tables: Iterable["Table"]) -> "Table":
         """Put tables with the same columns one after another."""
         columns: dict[str, list[Any]] = {}
@@ -40,6 +45,14 @@ class Table(Sequence[Row]):
     def take(self, positions: Sequence[int]) -> "Table":
         """The rows at these positions."""
         return Table({name: [cells[i] for i in positions] for name, cells in self.columns.items()})
+
+    def select(self, names: Iterable[str]) -> "Table":
+        """These columns, in this order."""
+        return Table({name: self.columns[name] for name in names})
+
+    def without(self, *names: str) -> "Table":
+        """All other columns."""
+        return self.select(name for name in self.columns if name not in names)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))

@@ -167,7 +167,7 @@ class Distances(Result):
             "second_pairs": pairs[seconds],
             "seed": np.full(len(firsts), self.seed),
         }
-        return Table({name: cells.tolist() for name, cells in columns.items()})
+        return Table.from_arrays(columns)
 
     @cached_property
     def summary(self) -> Table:
@@ -205,11 +205,11 @@ class Distances(Result):
         if len(self.rows) <= MOST_LISTED:
             nearest_first = np.argsort(self.excess[np.triu_indices(len(names), 1)]).tolist()
             title, listed = "From the most alike", self.rows.take(nearest_first)
-        shown = {n: cells for n, cells in listed.columns.items() if n not in ("symbols", "seed")}
+        shown = listed.without("symbols", "seed")
         sentences = [
             "The distance runs from 0, for equal tables of pairs, to 1, for no pair in common.",
             "The floor is what two samples of one language would give at these sizes.",
             *([] if self.seed is None else [f"The seed is {self.seed}."]),
         ]
-        tables = {title: Table(shown)}
+        tables = {title: shown}
         return View(charts=[chart], tables=tables, sentences=sentences, summary=self.summary)

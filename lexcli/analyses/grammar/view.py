@@ -131,13 +131,14 @@ def grammar_view(grammars: Sequence[Grammar], charted: bool = True) -> View:
     if kind in ("generate", "score"):
         listed = Table.join(grammar.rows[:MOST_LISTED] for grammar in grammars)[:MOST_LISTED]
         repeated = {"seed", "scored", *(["corpus"] if len(grammars) == 1 else [])}
-        tables[""] = Table({n: cells for n, cells in listed.columns.items() if n not in repeated})
+        tables[""] = listed.without(*repeated)
         if more := sum(len(grammar.rows) for grammar in grammars) - len(listed):
             sentences.append(f"… and {more:,} more, which the results as CSV have.")
     if len(grammars) > MOST_DESCRIBED:
         shown = "corpus classes pairs information kl held_out_bits scored_bits scored_unknown"
-        columns = summary.columns
-        tables["The fits"] = Table({n: columns[n] for n in shown.split() if n in columns})
+        tables["The fits"] = summary.select(
+            n for n in shown.split() if n in summary.columns
+        )
     else:
         for grammar in grammars:
             sentences += [""] if sentences else []

@@ -18,7 +18,7 @@ from lexcli.charts.model import (
     Plot,
     Points,
 )
-from lexcli.charts.view import View
+from lexcli.charts.view import View, verdict_lines
 from lexcli.tables.table import Table
 
 _ENTRIES_SHOWN = {False: 8, True: 40}
@@ -49,10 +49,8 @@ def meaning_view(analyses: Sequence[Analysis], summary: Table, lists_dictionary:
             whose = "" if alone else f" of {each.language.name}"
             cut = f": the first {shown} of {len(entries):,} entries" if len(entries) > shown else ""
             tables[f"Dictionary{whose}{cut}"] = _readable(entries[:shown])
-    sentences = [
-        row["verdict"] if alone else f"{row['corpus']}: {row['verdict']}" for row in summary
-    ]
-    return View(f"Meaning in {name}, seed {first['seed']}", charts, tables, sentences, summary)
+    verdicts = verdict_lines(summary)
+    return View(f"Meaning in {name}, seed {first['seed']}", charts, tables, verdicts, summary)
 
 
 def position_map(analysis: Analysis, title: str) -> Heatmap:
@@ -119,9 +117,9 @@ def _measures(analysis: Analysis, row: dict[str, Any]) -> Table:
 
 def _side_by_side(summary: Table) -> Table:
     shown = ("corpus", "rows", *STRUCTURE, "information", "ambiguity", "synonymy")
-    return Table({name: summary.columns[name] for name in shown})
+    return summary.select(shown)
 
 
 def _readable(entries: Table) -> Table:
-    columns = {name: cells for name, cells in entries.columns.items() if name != "corpus"}
+    columns = entries.without("corpus").columns
     return Table(columns | {"position": [place or "any" for place in columns["position"]]})

@@ -107,7 +107,7 @@ class Analysis:
             "threshold": decay.threshold,
             "clear": decay.clear,
         }
-        return Table({name: values.tolist() for name, values in columns.items()})
+        return Table.from_arrays(columns)
 
     def summary(self, longest: int) -> Row:
         """With held-out bits for histories up to `longest`, so that corpora share their columns."""

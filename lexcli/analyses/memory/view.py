@@ -19,7 +19,7 @@ from lexcli.charts.model import (
     Plot,
     Points,
 )
-from lexcli.charts.view import View
+from lexcli.charts.view import View, verdict_lines
 from lexcli.core.arrays import Floats
 from lexcli.tables.table import Table
 
@@ -39,7 +39,7 @@ def memory_view(analyses: Sequence[Analysis], summary: Table, sentences: Table |
         charts.append(prediction_plot(analyses))
     shown = ["corpus", "length", "reach", "decay", "entropy_rate_bound"]
     shown += [name for name in ("states", "statistical_complexity") if name in first]
-    tables = {"": Table({name: summary.columns[name] for name in shown})}
+    tables = {"": summary.select(shown)}
     for each in analyses:
         if machine := each.machine:
             whose = "" if alone else f" of {each.corpus.name}"
@@ -49,14 +49,10 @@ def memory_view(analyses: Sequence[Analysis], summary: Table, sentences: Table |
     if sentences is not None:
         cut = f": the first {_SENTENCES_SHOWN}" if len(sentences) > _SENTENCES_SHOWN else ""
         kept = ["text"] if alone else ["corpus", "text"]
-        tables[f"Sentences{cut}"] = Table(
-            {k: sentences.columns[k][:_SENTENCES_SHOWN] for k in kept}
-        )
+        tables[f"Sentences{cut}"] = sentences[:_SENTENCES_SHOWN].select(kept)
     name = f"{first['corpus']} ({first['symbols']})" if alone else f"{len(analyses)} corpora"
     scope = ", within sentences" if first["within"] else ""
-    verdicts = [
-        row["verdict"] if alone else f"{row['corpus']}: {row['verdict']}" for row in summary
-    ]
+    verdicts = verdict_lines(summary)
     return View(f"Memory of {name}{scope}, seed {first['seed']}", charts, tables, verdicts, summary)
 
 

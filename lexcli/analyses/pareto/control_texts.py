@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexcli.analyses.grammar.maxent.counts import Text, balanced
+from lexcli.analyses.grammar.maxent.counts import Text, balanced, symbol_shares
 from lexcli.core.arrays import Bits, Floats
 from lexcli.core.kernels import kernel
 from lexcli.measures.shuffling import generator_from, shuffle
@@ -72,7 +72,7 @@ def markov_counts(counts: Floats, seed: int) -> Floats:
     The chain's affinities are exponential draws, as in rows that are uniform over the simplex.
     """
     random = np.random.default_rng(seed)
-    frequencies = (counts.sum(axis=0) + counts.sum(axis=1)) / (2 * counts.sum())
+    frequencies = symbol_shares(counts)
     present = np.flatnonzero(frequencies)
     affinities = random.standard_exponential((len(present), len(present)))
     chain = balanced(affinities, frequencies[present], frequencies[present])

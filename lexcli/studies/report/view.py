@@ -95,7 +95,7 @@ def _table(report: Report, measure: str) -> Table:
         "its interval": span(found["difference_low"], found["difference_high"]),
         "p": list(map(show_p, found["p_value"])),
     }
-    return Table({name: c for name, c in table.columns.items() if name != "s.d."} | more)
+    return Table(table.without("s.d.").columns | more)
 
 
 def _verdict(contrasts: Contrasts, measure: str) -> str:

@@ -129,6 +129,12 @@ def mutual_information(table: Floats) -> float:
     return max(entropy(table.sum(axis=0)) + entropy(table.sum(axis=1)) - entropy(table), 0.0)
 
 
+def symbol_shares(table: Floats) -> Floats:
+    """Each symbol's share of the places in pairs, first or second."""
+    shares: Floats = (table.sum(axis=0) + table.sum(axis=1)) / (2 * table.sum())
+    return shares
+
+
 def balanced(table: Floats, rows: Floats, columns: Floats) -> Floats:
     """Scale the rows and columns of a table to these sums, by Sinkhorn's iteration."""
     column_scales = np.ones(len(columns))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexcli.analyses.grammar.maxent.counts import symbol_shares
 from lexcli.analyses.grammar.partitions import Dendrogram, renumbered
 from lexcli.analyses.pareto.search.annealing import Course, walk
 from lexcli.analyses.pareto.search.archive import Archive, Labels, offer
@@ -120,9 +121,7 @@ def search_front(
 
     walks, steps = _budget(size)
     rounds = math.ceil(effort * walks / WALKS_PER_ROUND)
-    frequencies = (probabilities.sum(axis=0) + probabilities.sum(axis=1)) / (
-        2 * probabilities.sum()
-    )
+    frequencies = symbol_shares(probabilities)
     # Frequent symbols matter more, so they hold more tickets in the draw of the next to move.
     tickets = np.arange(size).repeat(np.ceil(8 * np.sqrt(size * frequencies)).astype(int))
     per_round = math.ceil(effort * walks / rounds)
