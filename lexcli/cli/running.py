@@ -60,6 +60,7 @@ At = Annotated[
         rich_help_panel="Tables",
     ),
 ]
+Trace = Annotated[bool, typer.Option("--trace", help="Give the measures over training.")]
 KeepFailed = Annotated[
     bool, typer.Option("--keep-failed", help="Count nav's runs under 100% success in τ too.")
 ]

@@ -9,6 +9,7 @@ from typing import Any
 
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.files import STANDARD_INPUT, PathLike
+from lexcli.core.names import as_labels
 from lexcli.core.wording import mention
 from lexcli.corpus import objects
 from lexcli.corpus.folders import Listing, format_of, is_pattern, list_folder
@@ -91,7 +92,7 @@ def distinct_names(short: Sequence[str], paths: Sequence[str | None]) -> list[st
 
 def check_labels(label: Labels, count: int) -> list[str]:
     """The labels as a list: one for each of `count` corpora, or none."""
-    labels = [label] if isinstance(label, str) else [str(each) for each in label or ()]
+    labels = as_labels(label)
     if labels and len(labels) != count:
         corpora = "is 1 corpus" if count == 1 else f"are {count} corpora"
         raise SettingError(

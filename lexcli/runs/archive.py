@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexcli import __version__
+from lexcli.core.arrays import Singles
 from lexcli.core.errors import InputError, SettingError
 
 Built = TypeVar("Built")
@@ -50,6 +51,15 @@ def unpack(
         raise InputError(
             f"{path} is damaged or does not hold agents; name a file of agents that lexcli saved"
         ) from None
+
+
+def read_weights(arrays: Any, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, Singles]:
+    """For a `build` of `unpack`. Kernels check no bounds, so no shape is taken on trust."""
+    weights = {name: np.asarray(arrays[name], np.float32) for name in shapes}
+    for name, values in weights.items():
+        if values.shape != shapes[name] or not np.isfinite(values).all():
+            raise ValueError
+    return weights
 
 
 def _about(archive: Any, kind: str, version: int) -> dict[str, Any]:

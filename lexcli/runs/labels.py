@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from lexcli.charts.view import show_cell
-from lexcli.core.settings import Value
+from lexcli.core.settings import Settings, Value
 
 _LABELS = {
     "entropy": "entropy (bits)",
@@ -35,6 +35,13 @@ def sentence_case(words: str) -> str:
 
 def name_group(group: Mapping[str, Value]) -> str:
     return ", ".join(f"{label(name)} = {show_cell(value)}" for name, value in group.items())
+
+
+def run_heading(title: str, settings: Settings, seed: int) -> str:
+    """The heading of a lone run, with the settings that are not the defaults."""
+    given, usual = settings.columns(), type(settings)().columns()
+    changed = {name: value for name, value in given.items() if value not in (usual.get(name), None)}
+    return " · ".join(filter(None, [title, name_group(changed), f"seed {seed}"]))
 
 
 def signed(tau: float | None) -> str:

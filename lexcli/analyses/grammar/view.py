@@ -136,9 +136,7 @@ def grammar_view(grammars: Sequence[Grammar], charted: bool = True) -> View:
             sentences.append(f"… and {more:,} more, which the results as CSV have.")
     if len(grammars) > MOST_DESCRIBED:
         shown = "corpus classes pairs information kl held_out_bits scored_bits scored_unknown"
-        tables["The fits"] = summary.select(
-            n for n in shown.split() if n in summary.columns
-        )
+        tables["The fits"] = summary.select(n for n in shown.split() if n in summary.columns)
     else:
         for grammar in grammars:
             sentences += [""] if sentences else []

@@ -13,6 +13,7 @@ from lexcli.cli.options import Given, Panel, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import KeepFailed, KeptRuns, Running
 from lexcli.core.errors import refuse_unused
+from lexcli.core.names import listed
 from lexcli.core.settings import parameters
 from lexcli.models.lewis.settings import LewisSettings
 from lexcli.models.train.settings import TrainSettings
@@ -78,7 +79,7 @@ def compare(
 
     settings: dict[str, Any] = {**given, **lewis, "env_arg": env_arg or None}
     chosen: dict[str, Any] = {"full": full, "y": y, "keep_failed": keep_failed}
-    chosen |= {"only": api.listed(only), "runs": running.runs, "seed": running.seed}
+    chosen |= {"only": listed(only), "runs": running.runs, "seed": running.seed}
     if running.dry_run:
         from lexcli.cli.sweeping import list_runs
         from lexcli.studies.compare.study_runs import plan_study

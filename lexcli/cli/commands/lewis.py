@@ -7,7 +7,7 @@ import typer
 from lexcli.cli.command import command
 from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
-from lexcli.cli.running import AgentFiles, At, Running
+from lexcli.cli.running import AgentFiles, At, Running, Trace
 from lexcli.models.lewis.settings import LEWIS_PRESETS, LewisSettings
 from lexcli.tables.settings import TableSettings
 
@@ -30,9 +30,7 @@ def lewis(
         names_option("Run a ready-made sweep; other options override it.", LEWIS_PRESETS),
     ] = None,
     lexicon: Annotated[bool, typer.Option("--lexicon", help="Give a row per symbol.")] = False,
-    trace: Annotated[
-        bool, typer.Option("--trace", help="Give the measures over training.")
-    ] = False,
+    trace: Trace = False,
 ) -> None:
     """Train a sender and a receiver to speak in sentences, and measure their language.
 

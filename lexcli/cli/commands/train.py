@@ -7,7 +7,7 @@ import typer
 from lexcli.cli.command import command
 from lexcli.cli.options import Given, names_option
 from lexcli.cli.output import Output
-from lexcli.cli.running import AgentFiles, At, KeepFailed, Running
+from lexcli.cli.running import AgentFiles, At, KeepFailed, Running, Trace
 from lexcli.models.train.settings import TRAIN_PRESETS, TrainSettings
 from lexcli.tables.settings import TableSettings
 
@@ -40,9 +40,7 @@ def train(
         names_option("Run a sweep from the paper; other options override it.", TRAIN_PRESETS),
     ] = None,
     lexicon: Annotated[bool, typer.Option("--lexicon", help="Give a row per word.")] = False,
-    trace: Annotated[
-        bool, typer.Option("--trace", help="Give the measures over training.")
-    ] = False,
+    trace: Trace = False,
     env_arg: EnvArg = None,
     keep_failed: KeepFailed = False,
 ) -> None:

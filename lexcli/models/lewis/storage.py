@@ -11,7 +11,7 @@ from lexcli.models.lewis.objects import Objects
 from lexcli.models.lewis.run import LewisRun
 from lexcli.models.lewis.settings import MOST_VALUES, LewisSettings
 from lexcli.models.lewis.weights import Weights, weight_shapes
-from lexcli.runs.archive import pack, unpack
+from lexcli.runs.archive import pack, read_weights, unpack
 
 FORMAT, VERSION = "lexcli lewis agents", 1
 
@@ -35,10 +35,8 @@ def _build(about: dict[str, Any], arrays: Any) -> tuple[World, Weights]:
     """Kernels check no bounds, so nothing in the file is taken on trust."""
     settings, objects = LewisSettings.of(dict(about["settings"])), _objects(about, arrays)
     held_out = np.asarray(arrays["held_out"], np.bool_)
-    shapes = weight_shapes(settings, sum(objects.values))
-    weights = {name: np.asarray(arrays[name], np.float32) for name in shapes}
+    weights = read_weights(arrays, weight_shapes(settings, sum(objects.values)))
     _require(held_out.shape == (len(objects),) and (~held_out).sum() >= 2)
-    _require(all(w.shape == shapes[n] and np.isfinite(w).all() for n, w in weights.items()))
     return World(settings, SEED.check(int(about["seed"])), objects, held_out), weights
 
 

@@ -10,8 +10,8 @@ from lexcli.core.arrays import Integers
 from lexcli.models.lewis.language import Language
 from lexcli.models.lewis.objects import Objects
 from lexcli.models.lewis.run import LewisRun
-from lexcli.models.lewis.settings import MEASURES, LewisSettings
-from lexcli.runs.labels import label, name_group
+from lexcli.models.lewis.settings import MEASURES
+from lexcli.runs.labels import label, run_heading
 from lexcli.runs.view import lexicon_chart, lexicon_table
 from lexcli.tables.table import Table
 
@@ -20,10 +20,7 @@ _MOST_SIDE = 40  # Rows, and columns, of the grid of messages.
 
 def run_view(run: LewisRun, list_symbols: bool = False) -> View:
     """One run, for a terminal or a figure."""
-    settings, usual = run.settings.columns(), LewisSettings().columns()
-    changed = {name: value for name, value in settings.items() if value not in (usual[name], None)}
-    parts = ["Lewis game", name_group(changed), f"seed {run.seed}"]
-    heading = " · ".join(filter(None, parts))
+    heading = run_heading("Lewis game", run.settings, run.seed)
     summary = Table({name: [getattr(run, name)] for name in MEASURES})
     curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
     if run.diverged:

@@ -3,14 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from lexcli.core.seeds import SEED
 from lexcli.models.train.agents import Agents, design_of
 from lexcli.models.train.arena import load_rules
 from lexcli.models.train.game import Interface
 from lexcli.models.train.settings import TrainSettings
-from lexcli.runs.archive import pack, unpack
+from lexcli.runs.archive import pack, read_weights, unpack
 
 FORMAT, VERSION = "lexcli agents", 2
 
@@ -37,11 +35,7 @@ def _build(about: dict[str, Any], archive: Any) -> Agents:
     interface = Interface(**sizes).checked()
     if settings.is_built_in and interface != load_rules(settings).interface:
         raise ValueError
-    shapes = design_of(settings, interface).weight_shapes
-    weights = {name: np.asarray(archive[name], np.float32) for name in shapes}
-    for name, values in weights.items():
-        if values.shape != shapes[name] or not np.isfinite(values).all():
-            raise ValueError
+    weights = read_weights(archive, design_of(settings, interface).weight_shapes)
     return Agents(
         settings, SEED.check(int(about["seed"])), int(about["steps_taken"]), interface, weights
     )

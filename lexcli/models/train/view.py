@@ -7,19 +7,15 @@ from lexcli.charts.view import View
 from lexcli.models.train.evaluation import Evaluation
 from lexcli.models.train.language_chart import language_chart
 from lexcli.models.train.run import Snapshot, TrainRun
-from lexcli.models.train.settings import MEASURES, TrainSettings
+from lexcli.models.train.settings import MEASURES
 from lexcli.runs import view as sweeps
-from lexcli.runs.labels import label, name_group
+from lexcli.runs.labels import label, run_heading
 from lexcli.tables.table import Table
 
 
 def run_view(run: TrainRun, list_words: bool = False) -> View:
     """One run, for a terminal or a figure."""
-    settings, usual = run.settings.columns(), TrainSettings().columns()
-    changed = {
-        name: value for name, value in settings.items() if value not in (usual.get(name), None)
-    }
-    heading = " · ".join(filter(None, ["Agents", name_group(changed), f"seed {run.seed}"]))
+    heading = run_heading("Agents", run.settings, run.seed)
     summary = Table({name: [getattr(run, name)] for name in MEASURES})
     curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
     if run.diverged:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from lexcli.core.calls import public
 from lexcli.core.errors import refuse_unused
 from lexcli.core.files import PathLike
+from lexcli.core.names import Names, as_labels, listed
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.workers import map_threads, resolve_jobs
 from lexcli.models.lewis.settings import LewisSettings
@@ -14,8 +15,6 @@ from lexcli.models.train.settings import TrainSettings
 from lexcli.runs.trend import note_failed
 from lexcli.studies.compare.comparison import Comparison, pair_up
 from lexcli.studies.compare.study_runs import plan_study, run_study
-from lexcli.studies.names import Names, as_labels
-from lexcli.studies.names import listed as listed
 from lexcli.tables.table import Table
 
 if TYPE_CHECKING:

@@ -193,7 +193,9 @@ def run_study(
                 Trend.of(runs, experiment.swept, measure, keep_failed=planned.keep_failed)
             )
         )
-    title = planned.study.title + f", training grids thinned to 1 in {THINNING}" * planned.thinned
+    title = planned.study.title
+    if planned.thinned:
+        title += f", training grids thinned to 1 in {THINNING}"
     return Comparison(entries, title, next(iter(sweeps.values())).plan.seed)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from lexcli.charts.model import Axis, Layer, Plot
 from lexcli.charts.view import View, show_cell
+from lexcli.core.plurals import counted
 from lexcli.runs.labels import label, name_group, signed
 from lexcli.runs.trend import Trend
 from lexcli.runs.view import (
@@ -39,9 +40,8 @@ def pair_chart(entries: Sequence[Entry]) -> Plot:
     ours = [entry for entry in entries if entry.system == "filex"]
     theirs = [entry for entry in entries if entry.system != "filex"]
     spare = [style for style in range(len(entries) + 1) if style != _FILEX_STYLE or not ours]
-    styles = dict(
-        zip([*ours[:1], *theirs, *ours[1:]], [_FILEX_STYLE] * bool(ours) + spare, strict=False)
-    )
+    in_turn = [_FILEX_STYLE, *spare] if ours else spare
+    styles = dict(zip([*ours[:1], *theirs, *ours[1:]], in_turn, strict=False))
 
     # The folders of a game's file would fill the legend, but may be all that sets two games apart.
     names = {entry: re.sub(_FOLDERS, "", entry_name(entry)) for entry in entries}
@@ -75,8 +75,8 @@ def comparison_view(comparison: Comparison) -> View:
 def verdict(comparison: Comparison) -> list[str]:
     counts, sentences = comparison.summary[0], []
     if decided := counts["agree"] + counts["disagree"]:
-        cases = "cases" if decided > 1 else "case"
-        sentences.append(f"FiLex predicts the sign of τ in {counts['agree']} of {decided} {cases}.")
+        cases = counted(decided, "case")
+        sentences.append(f"FiLex predicts the sign of τ in {counts['agree']} of {cases}.")
     if counts["undecided"]:
         more = " more" if decided else ""
         sentences.append(f"Undecided: {counts['undecided']}{more}, where τ may well be zero.")

@@ -10,11 +10,11 @@ from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.calls import public
 from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.names import Names, listed
 from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.settings import parameters
 from lexcli.core.wording import mention
 from lexcli.simd.threads import single_threaded
-from lexcli.studies.names import Names, listed
 from lexcli.studies.predict.calibration import along
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.grouping import calibrate_groups

@@ -8,10 +8,10 @@ from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.calls import public
 from lexcli.core.errors import InputError, SettingError
+from lexcli.core.names import Names, as_labels, listed
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.wording import mention
 from lexcli.runs.means import Cells
-from lexcli.studies.names import Names, as_labels, listed
 from lexcli.studies.report.contrasts import Contrasts
 from lexcli.studies.report.layout import Layout, choose_layout
 from lexcli.studies.results import Results, read_results
