@@ -27,7 +27,8 @@ def tui(
     corpus: Annotated[
         Path | None,
         typer.Argument(
-            help="A file or folder for Lexicon, Grammar, Pareto and Memory. By default an embedded sample.",
+            help="A file or folder for Lexicon, Grammar, Pareto and Memory. By default an embedded "
+            "sample.",
             show_default=False,
         ),
     ] = None,
