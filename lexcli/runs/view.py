@@ -11,8 +11,7 @@ from lexcli.charts.view import View, show_cell
 from lexcli.core.arrays import Floats
 from lexcli.core.plurals import counted
 from lexcli.core.wording import mention
-from lexcli.runs.labels import label as label
-from lexcli.runs.labels import name_group, noun, sentence_case, show_p, signed
+from lexcli.runs.labels import label, name_group, noun, sentence_case, show_p, signed
 from lexcli.runs.mean_charts import means_chart, means_table, number_axis
 from lexcli.runs.plan import Plan
 from lexcli.runs.summary import Summary
