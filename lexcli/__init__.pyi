@@ -13,6 +13,7 @@ from lexcli.analyses.memory.memory import Memory
 from lexcli.analyses.pareto.pareto import Pareto
 from lexcli.core.errors import InputError as InputError
 from lexcli.core.files import PathLike
+from lexcli.core.names import Names
 from lexcli.core.progress import Progress
 from lexcli.corpus.sources import CorpusLike, Labels
 from lexcli.models.filex.filex import FilexRun
@@ -21,7 +22,6 @@ from lexcli.models.lewis.run import LewisRun
 from lexcli.models.train.run import Snapshot, TrainRun
 from lexcli.runs.results import Runs
 from lexcli.studies.compare.comparison import Comparison
-from lexcli.studies.names import Names
 from lexcli.studies.predict.predict import Prediction
 from lexcli.studies.report.report import Report
 from lexcli.tables.reading import TableSource
