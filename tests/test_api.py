@@ -37,6 +37,11 @@ def test_a_lone_runs_call_has_every_setting(model):
     assert set(lexcli.sweep(model, dry_run=True).columns) <= keywords(model)
 
 
+def test_a_misspelt_keyword_is_answered_with_all_the_real_ones():
+    with pytest.raises(lexcli.InputError, match=r"shufles: is not a setting.*shuffles"):
+        lexcli.memory(shufles=3)
+
+
 def test_the_stub_for_editors_is_current():
     assert STUB.read_text("utf-8") == stub(), "run: python -m scripts.make_stub"
 

@@ -74,7 +74,7 @@ def _file_option(help: str) -> Any:
 class AgentFiles:
     messages: Annotated[
         str | None,
-        _file_option("Write the messages as an ELCC corpus; a folder for several runs."),
+        _file_option("Write the messages as a corpus in JSON Lines; a folder for several runs."),
     ] = None
     meanings: Annotated[
         str | None,

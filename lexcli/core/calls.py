@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.settings import Settings, parameters
 
@@ -22,6 +23,10 @@ def public(*groups: type[Settings], sweeps: bool = False) -> Callable[[Call], Ca
     def declare(function: Call) -> Call:
         @wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Any:
+            for name in () if sweeps else keywords:  # A sweep lists those of its own model.
+                if name not in signature.parameters and not name.startswith("env_"):
+                    listed = ", ".join(signature.parameters)
+                    raise SettingError(name, f"is not a setting; the settings are {listed}")
             wanted = keywords.pop("progress", None)
             if wanted is not True:
                 return function(*arguments, progress=wanted or unwatched, **keywords)
