@@ -31,9 +31,9 @@ class Result(ABC):
         from lexcli.charts.figure import make_figure
 
         inches = None if size is None else parse_size(size, "size")
-        if not (charts := self.view().charts):
-            raise InputError("these results have no plot")
-        return make_figure(charts, size=inches, title=title)
+        if not (view := self.view()).charts:
+            raise InputError(view.why_no_charts)
+        return make_figure(view.charts, size=inches, title=title)
 
     def headline(self) -> str:
         """What the repr says. Override it where the view is slow to make."""

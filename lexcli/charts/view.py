@@ -21,6 +21,7 @@ class View:
     """For `--summary` and for JSON; a terminal shows it only if it is in `tables` too."""
     extras: Mapping[str, Any] = field(default_factory=dict)
     """Further members of the JSON object."""
+    why_no_charts: str = "these results have no plot"
 
 
 def verdict_lines(summary: Table) -> list[str]:

@@ -1,7 +1,7 @@
 """The output options of every command, and sending results where they say."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
@@ -163,7 +163,7 @@ class Output:
             else:
                 show_view(view())
         if self.figure is not None:
-            self._save_figure(self.figure.expanduser(), view().charts)
+            self._save_figure(self.figure.expanduser(), view())
         if self.file is not None and sys.stderr.isatty():
             notes.info("The results are in %s.", self.file)
 
@@ -198,15 +198,15 @@ class Output:
             sys.stdout.buffer.write(piece.encode())
             sys.stdout.buffer.flush()
 
-    def _save_figure(self, path: Path, charts: Sequence[Any]) -> None:
-        if not charts:
-            raise SettingError("figure", "these results have no plot")
+    def _save_figure(self, path: Path, view: "View") -> None:
+        if not view.charts:
+            raise SettingError("figure", view.why_no_charts)
         from lexcli.charts.figure import save_figure
         from lexcli.charts.figure_files import parse_size
 
         size = None if self.figure_size is None else parse_size(self.figure_size)
         with self.progress("Drawing") as progress:
-            save_figure(charts, path, size=size, title=self.title, progress=progress)
+            save_figure(view.charts, path, size=size, title=self.title, progress=progress)
 
 
 def _skim(tables: Iterable[Table]) -> tuple[Table, int]:

@@ -121,7 +121,9 @@ class Plan:
         found = {}
         for name in self.axes:
             together = {n: a for n, a in self.arrays.items() if self.links.get(n, n) == name}
-            points = fingerprint({n: self.system.parameters[n] for n in together}, together)
+            declared = {n: self.system.parameters[n] for n in together}
+            lone_number = len(together) == 1 and together[name].dtype != object
+            points = together[name] if lone_number else fingerprint(declared, together)
             _, kinds, totals = np.unique(points, return_inverse=True, return_counts=True)
             ranks = np.argsort(np.argsort(kinds, kind="stable"))
             found[name] = ranks - (np.cumsum(totals) - totals)[kinds], totals[kinds]
@@ -218,7 +220,7 @@ def plan_sweep(
 
 
 def _extremes(values: list[Any]) -> list[Any]:
-    if all(isinstance(value, int | float) for value in values):
+    if set(map(type, values)) <= {int, float}:
         return [*dict.fromkeys([min(values), max(values)])]
     return [*dict.fromkeys(values)]
 

@@ -72,9 +72,13 @@ def _read_file(path: PathLike, settings: TableSettings, header: bool, flat: bool
 
 def _as_utf8(path: PathLike, encoding: str | None) -> bytes:
     name, data = describe(path), io.BytesIO()
+    too_large = InputError(f"{name} is past the limit of {MOST_BYTES / 1e9:g} GB")
     with suppress(OSError):  # Most files need no decoding. Any fault is named below.
         file = Path(path)
-        if encoding is None and name != describe("-") and 0 < file.stat().st_size <= MOST_BYTES:
+        size = 0 if name == describe("-") else file.stat().st_size
+        if size > MOST_BYTES:
+            raise too_large
+        if encoding is None and size:
             saved = file.read_bytes()
             if saved.isascii() and b"\r" not in saved and b"\0" not in saved:
                 return saved
@@ -88,7 +92,7 @@ def _as_utf8(path: PathLike, encoding: str | None) -> bytes:
                 )
             data.write(piece.replace("\ufeff", "").encode())  # Joined files keep their marks.
             if data.tell() > MOST_BYTES:
-                raise InputError(f"{name} is past the limit of {MOST_BYTES / 1e9:g} GB")
+                raise too_large
     return data.getvalue()
 
 

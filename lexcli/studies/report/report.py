@@ -81,8 +81,9 @@ def report(
     results = results.once_each([*layout.grouping, *layout.y])
     progress(2, 3)
     if results.count(*layout.grouping) * len(layout.y) > MOST_REPORTED:
-        raise SettingError(
-            "by", f"the report would pass the limit of {MOST_REPORTED:,} rows; choose fewer columns"
+        raise InputError(
+            f"the report would pass the limit of {MOST_REPORTED:,} rows, one for each cell and"
+            f" measure; choose fewer with {mention('x')}, {mention('by')} and {mention('y')}"
         )
     cells = Cells.of(
         [results.factor(name) for name in layout.grouping],

@@ -39,15 +39,19 @@ def report_view(report: Report) -> View:
             tables[sentence_case(label(measure))] = _table(report, measure)
         if report.contrasts:
             sentences.append(_verdict(report.contrasts, measure))
+    limit = (
+        f"a plot takes {MOST_SERIES:,} series and {MOST_NAMES:,} names on an axis;"
+        f" pool some conditions with {mention('by')}"
+    )
     if not charts:
-        sentences.append(f"There are too many conditions to draw; pool some with {mention('by')}.")
+        sentences.append(f"There is no plot: {limit}.")
     if not tables:
         sentences.append("The cells are too many to list here; the CSV has them all.")
     if first.n.max() < 2:
         sentences.append("No cell has two values, so there are no intervals.")
     if others := [name for name in report.layout.y if name not in report.drawn]:
         sentences.append(f"The rows also have {', '.join(others)}; {mention('y')} shows those.")
-    return View(heading, charts, tables, sentences)
+    return View(heading, charts, tables, sentences, why_no_charts=limit)
 
 
 def _can_be_drawn(report: Report) -> bool:

@@ -211,3 +211,12 @@ def test_an_accent_saved_in_two_ways_is_one_level():
 def test_rows_show_in_a_notebook_as_text():
     shown = lexcli.report(study(models=("<b>", "wide"))).rows._repr_html_()
     assert "<td>&lt;b&gt;</td><td>0.001</td><td>loss</td><td>5</td>" in shown
+
+
+def test_a_figure_or_a_file_past_its_limit_is_refused_by_name(cli):
+    pd.DataFrame({"x": 1, "g": range(1001), "y": 0.5}).to_csv("many.csv", index=False)
+    refused = cli("report", "many.csv", "--x", "x", "--by", "g", "--y", "y", "--figure", "a.png")
+    assert "1,000 series" in refused.stderr
+    with Path("huge.csv").open("wb") as file:
+        file.truncate(2 * 10**9 + 1)
+    assert "past the limit of 2 GB" in cli("report", "huge.csv").stderr
