@@ -106,7 +106,7 @@ def _run_and_emit(sweep: Sweep, summary: Summary, output: Output, is_store: bool
             def progress(done: float, total: float) -> None:
                 bar(done, total)
                 if done and output.displays:  # The workers are in kernels, so this time is free.
-                    import_module("lexcli.charts.terminal")
+                    import_module("lexcli.charts.text_plot")
 
             tables = sweep.rows(progress, read_back=output.needs_view or not is_store)
             yield from summary.watch(tables) if output.needs_view else tables
