@@ -37,6 +37,5 @@ def check_destinations(output: Output, corpora: Sequence[Path], reading: Reading
     """Refuse bad destinations. Folders are listed only if a destination could be a file in one."""
     from lexcli.corpus.sources import input_files
 
-    destinations = output.file, output.figure
-    at_risk = any(path and (path.exists() or str(path)[0] == "~") for path in destinations)
+    at_risk = any(path and path.exists() for path in (output.file, output.figure_file))
     output.check([*corpora, *(input_files(corpora, reading) if at_risk else [])])

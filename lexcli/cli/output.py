@@ -67,6 +67,10 @@ class Output:
         return None if self.output in (None, Path("-")) else self.output.expanduser()
 
     @property
+    def figure_file(self) -> Path | None:
+        return self.figure and self.figure.expanduser()
+
+    @property
     def kind(self) -> str:
         """The format of the results themselves: table, csv, json, markdown or latex."""
         if self.file is not None:
@@ -162,8 +166,8 @@ class Output:
                 show_rows(*first_rows)
             else:
                 show_view(view())
-        if self.figure is not None:
-            self._save_figure(self.figure.expanduser(), view())
+        if self.figure_file is not None:
+            self._save_figure(self.figure_file, view())
         if self.file is not None and sys.stderr.isatty():
             notes.info("The results are in %s.", self.file)
 

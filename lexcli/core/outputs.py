@@ -53,7 +53,7 @@ class Outputs:
         path = _named(setting, name)
         if suffixes and path.suffix.lower() not in suffixes:
             raise SettingError(setting, f"{path} must end in {' or '.join(suffixes)}")
-        check_writable(setting, path)
+        _check_writable(setting, path)
         _refuse_input(setting, path, self._inputs)
         self._refuse_claimed(setting, path)
         _refuse_locked(path)
@@ -103,7 +103,7 @@ def _refuse_input(setting: str, path: Path, inputs: Iterable[_Name]) -> None:
         raise SettingError(setting, f"{path} is an input; choose another name")
 
 
-def check_writable(setting: str, path: Path) -> None:
+def _check_writable(setting: str, path: Path) -> None:
     try:
         if path.exists() and not path.is_file():
             raise SettingError(setting, f"{path} is not a file; name one")

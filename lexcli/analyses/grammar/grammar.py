@@ -10,7 +10,7 @@ from typing import Any, overload
 from lexcli.analyses.grammar.corpora import on_one_alphabet, read_for_fitting
 from lexcli.analyses.grammar.distances import Distances
 from lexcli.analyses.grammar.fitted import Grammar, Listing
-from lexcli.analyses.grammar.hierarchy import Hierarchy, split_settings
+from lexcli.analyses.grammar.hierarchy import Hierarchy
 from lexcli.analyses.grammar.partition_files import (
     Partition,
     apply_partition,
@@ -21,7 +21,7 @@ from lexcli.analyses.grammar.settings import CLASSES, SENTENCES, GrammarSettings
 from lexcli.analyses.grammar.view import grammar_view
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
-from lexcli.core.calls import public
+from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, notes, part_of, unwatched
@@ -97,7 +97,8 @@ def grammars(
     result's `rows` that table, in place of the pairs. With `distances` nothing is fitted, and the
     result compares the corpora. `settings` are the other options, such as `symbols="words"`.
     """
-    reading, fitting = split_settings(GrammarSettings, settings)
+    reading = take_settings(CorpusSettings, settings)
+    fitting = GrammarSettings.of(settings)
     classes, count, jobs = CLASSES.check(classes), SENTENCES.check(generate), resolve_jobs(jobs)
     scoring = score is not None
     asked = _one_of(spins=spins, tree=tree, generate=count, score=scoring, distances=distances)

@@ -1,9 +1,7 @@
 """A corpus counted once, with what all its grammars share: the finest model and the dendrogram."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,22 +12,9 @@ from lexcli.analyses.grammar.partitions import Dendrogram
 from lexcli.analyses.grammar.settings import CLASSES, FitSettings
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import SettingError
-from lexcli.core.settings import Settings, Value, parameters
+from lexcli.core.settings import Value
 from lexcli.corpus.series import Corpus
 from lexcli.corpus.settings import DEFAULT_VOCABULARY, CorpusSettings
-
-Own = TypeVar("Own", bound=Settings)
-
-
-def split_settings(own: type[Own], given: Mapping[str, Any]) -> tuple[CorpusSettings, Own]:
-    """Users' keywords, as the settings of the corpus and those of the command."""
-    reading, known = parameters(CorpusSettings), [*parameters(CorpusSettings), *parameters(own)]
-    for name in given.keys() - known:
-        raise SettingError(name, f"is not a setting; the settings are {', '.join(known)}")
-    return (
-        CorpusSettings.of({name: given[name] for name in given if name in reading}),
-        own.of({name: given[name] for name in given if name not in reading}),
-    )
 
 
 def text_of(corpus: Corpus) -> Text:

@@ -6,7 +6,7 @@ from typing import Any
 
 from lexcli.analyses.grammar.corpora import read_for_fitting
 from lexcli.analyses.grammar.fitted import Grammar
-from lexcli.analyses.grammar.hierarchy import Hierarchy, split_settings
+from lexcli.analyses.grammar.hierarchy import Hierarchy
 from lexcli.analyses.grammar.partition_files import (
     Partition,
     apply_partition,
@@ -19,7 +19,7 @@ from lexcli.analyses.pareto.verdict import verdict
 from lexcli.analyses.pareto.view import pareto_view
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
-from lexcli.core.calls import public
+from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import SettingError
 from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, part_of, unwatched
@@ -97,7 +97,8 @@ def pareto(
     `partition` places your own classes beside the front. `settings` are the other options of
     `lexcli pareto`, such as `symbols="upos"`, `objectives="information"` or `shuffles=999`.
     """
-    reading, chosen = split_settings(FrontSettings, settings)
+    reading = take_settings(CorpusSettings, settings)
+    chosen = FrontSettings.of(settings)
     seed, jobs = resolve_seed(seed), resolve_jobs(jobs)
     pick = Pick.of(chosen.objectives, classes, beta, energy)
     if save_partition is not None:
