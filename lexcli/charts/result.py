@@ -22,18 +22,22 @@ class Result(ABC):
     def view(self) -> View:
         """The charts, tables and sentences that a terminal shows."""
 
-    def figure(self, *, size: str | None = None, title: str | None = None) -> "Figure":
+    def figure(
+        self, *, size: str | None = None, title: str | None = None, chart: int | str | None = None
+    ) -> "Figure":
         """The plots as a matplotlib Figure, to show, edit or save.
 
         `size` is a width, or a width and a height: "85mm", "17x6cm", "3.5x2.5in". `title` takes
-        the place of the usual one, and "" leaves it out.
+        the place of the usual one, and "" leaves it out. `chart` keeps only some of the charts,
+        by number from 1 or by words of the title: 2, "accuracy,entropy".
         """
         from lexcli.charts.figure import make_figure
 
         inches = None if size is None else parse_size(size, "size")
         if not (view := self.view()).charts:
             raise InputError(view.why_no_charts)
-        return make_figure(view.charts, size=inches, title=title)
+        charts = view.pick_charts(None if chart is None else str(chart))
+        return make_figure(charts, size=inches, title=title)
 
     def headline(self) -> str:
         """What the repr says. Override it where the view is slow to make."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lexcli.charts.model import Chart
+from lexcli.core.errors import SettingError
 from lexcli.tables.table import Table
 
 
@@ -22,6 +23,22 @@ class View:
     extras: Mapping[str, Any] = field(default_factory=dict)
     """Further members of the JSON object."""
     why_no_charts: str = "these results have no plot"
+
+    def pick_charts(self, wanted: str | None) -> list[Chart]:
+        """Those named, with commas, by their number from 1 or by words of their title; else all."""
+        if wanted is None:
+            return list(self.charts)
+        numbered = {str(number): chart for number, chart in enumerate(self.charts, 1)}
+        picked = []
+        for name in (part.strip() for part in wanted.casefold().split(",")):
+            exact = [chart for n, chart in numbered.items() if name in (n, chart.title.casefold())]
+            partly = [c for c in self.charts if name in c.title.casefold() and not name.isdigit()]
+            if len(found := exact or partly) != 1:
+                listed = "; ".join(f"{n} {chart.title}" for n, chart in numbered.items())
+                problem = "fits several charts" if found else "is no chart"
+                raise SettingError("chart", f"{name!r} {problem}; give a number from: {listed}")
+            picked += found
+        return picked
 
 
 def verdict_lines(summary: Table) -> list[str]:

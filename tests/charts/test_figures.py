@@ -187,9 +187,19 @@ def test_a_result_shows_itself_briefly_and_as_text():
 
 
 def test_a_results_figure_can_be_sized_edited_and_shown():
-    figure = Finding("").figure(size="4x3in", title="Mine")
+    figure = Finding("").figure(size="4x3in", title="Mine", chart=1)
     axes = figure.axes[0]
     assert figure.get_size_inches() == pytest.approx([4, 3]) and axes.get_title() == "Mine"
     axes.set_ylim(100, 200)
     assert Image.open(io.BytesIO(figure._repr_png_())).format == "PNG"
     assert {"100", "200"} <= set(tick_names(axes.yaxis))
+
+
+def test_charts_are_picked_by_number_or_by_title():
+    titles = ["Messages", "Entropy", "Entropy of 2 messages", "Accuracy"]
+    view = View(charts=[replace(means(1), title=title) for title in titles])
+    picked = view.pick_charts("acc, 2,entropy,OF 2")
+    assert [titles.index(chart.title) for chart in picked] == [3, 1, 1, 2]
+    for bad in ("0", "5", "sage", "", "loss"):
+        with pytest.raises(SettingError, match=r"chart.*1 Messages; 2 Entropy; "):
+            view.pick_charts(bad)
