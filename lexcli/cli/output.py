@@ -56,6 +56,13 @@ class Output:
     title: Annotated[
         str | None, _option(help="The figure's title; empty for none.", metavar="TEXT")
     ] = None
+    chart: Annotated[
+        str | None,
+        _option(
+            help="Draw only these charts in the figure, by number or by words of the title.",
+            metavar="A,B",
+        ),
+    ] = None
     columns: Annotated[
         str | None, _option(help="Keep only these columns, in this order.", metavar="A,B")
     ] = None
@@ -111,7 +118,9 @@ class Output:
             outputs.claim("output", self.file, suffixes=_KINDS, replaceable=replaceable)
         self.check_format()
         if self.figure is None:
-            refuse_unused("is for --figure", figure_size=self.figure_size, title=self.title)
+            refuse_unused(
+                "is for --figure", figure_size=self.figure_size, title=self.title, chart=self.chart
+            )
             return outputs
         outputs.claim("figure", self.figure, suffixes=FIGURE_SUFFIXES, replaceable=is_our_figure)
         if self.figure_size is not None:
@@ -208,9 +217,10 @@ class Output:
         from lexcli.charts.figure import save_figure
         from lexcli.charts.figure_files import parse_size
 
+        charts = view.pick_charts(self.chart)
         size = None if self.figure_size is None else parse_size(self.figure_size)
         with self.progress("Drawing") as progress:
-            save_figure(view.charts, path, size=size, title=self.title, progress=progress)
+            save_figure(charts, path, size=size, title=self.title, progress=progress)
 
 
 def _skim(tables: Iterable[Table]) -> tuple[Table, int]:

@@ -1,8 +1,10 @@
-"""Options that take several names."""
+"""Options that take several names, and the names that users give to columns."""
 
 from collections.abc import Iterable
 
 Names = str | Iterable[str] | None
+
+COUNT_COLUMNS = ("count", "counts", "frequency", "frequencies", "freq", "freqs", "occurrences", "n")
 
 
 def listed(names: Names) -> list[str]:
