@@ -37,6 +37,27 @@ def test_a_lone_runs_call_has_every_setting(model):
     assert set(lexcli.sweep(model, dry_run=True).columns) <= keywords(model)
 
 
+@pytest.mark.parametrize(("format", "file"), [("csv", "a.csv"), ("latex", "a.tex")])
+def test_a_table_writes_what_the_command_does(cli, format, file):
+    sweep = ["filex", "--beta", "1,10", "--seed", 1, "--columns", "entropy,beta"]
+    rows = lexcli.sweep(beta=[1, 10], seed=1).select("entropy,beta")
+    rows.write(file)
+    assert Path(file).read_text() == rows.text(format) == cli(*sweep, "--format", format).stdout
+    with pytest.raises(lexcli.InputError, match="overwrite=True"):
+        rows[:1].write(file)
+    rows[:1].write(file, overwrite=True)
+    assert Path(file).read_text() == rows[:1].text(format)
+
+
+def test_a_table_names_the_columns_and_formats_that_there_are():
+    table = lexcli.Table({"a": [1], "b": [2]})
+    assert table.text(header=False) == "1,2\n"
+    with pytest.raises(lexcli.InputError, match="no column 'c'; there are a, b"):
+        table.select(["a", "c"])
+    with pytest.raises(lexcli.InputError, match="csv or json or markdown or latex"):
+        table.text("xlsx")
+
+
 def test_a_misspelt_keyword_is_answered_with_all_the_real_ones():
     with pytest.raises(lexcli.InputError, match=r"shufles: is not a setting.*shuffles"):
         lexcli.memory(shufles=3)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from lexcli import __version__
-from lexcli.cli.command import Command, OnceEach
+from lexcli.cli.command import Command, OnceEach, Program
 
 GROUPS = {
     "Make a language": ("filex", "train", "lewis"),
@@ -21,7 +21,11 @@ GROUPS = {
 }
 _PANELS = {name: group for group, names in GROUPS.items() for name in names}
 NAMES = tuple(_PANELS)
-EXAMPLES = ("lexcli filex --alpha 1e-3 --beta 10", "lexcli filex --help")
+EXAMPLES = (
+    "lexcli filex --beta 1,10,100 --runs 20 | lexcli report -",
+    "lexcli meaning",
+    "lexcli train --help",
+)
 
 
 def load_command(name: str) -> Command:
@@ -47,6 +51,7 @@ def _root(
 def build_app(names: tuple[str, ...] = NAMES) -> typer.Typer:
     app = typer.Typer(
         name="lexcli",
+        cls=Program,
         callback=_root,
         epilog=Command(_root, EXAMPLES).epilog,
         no_args_is_help=True,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from lexcli.cli.options import expand
 from lexcli.core.errors import InputError, SettingError
@@ -19,7 +19,21 @@ from lexcli.core.text import printable
 from lexcli.core.wording import spelling
 
 
-class OnceEach(TyperCommand):
+class _PlainHelp:
+    """Hides Typer's "<bool>" and "<list[Path]>", which read as something to type."""
+
+    def format_help(self: Any, ctx: Any, formatter: Any) -> None:
+        for parameter in self.get_params(ctx):
+            if getattr(parameter, "is_flag", True):
+                parameter.display_type_rich = lambda ctx: None
+        super().format_help(ctx, formatter)  # type: ignore[misc]
+
+
+class Program(_PlainHelp, TyperGroup):
+    pass
+
+
+class OnceEach(_PlainHelp, TyperCommand):
     """Refuses a repeat of an option that takes one value, where Click would keep only the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -37,7 +51,7 @@ class Command:
 
     @property
     def epilog(self) -> str:
-        return "\n\n".join(["[bold]Examples[/]", *self.examples])
+        return "\n".join(["[bold]Examples[/]", *self.examples])
 
 
 def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
@@ -65,7 +79,11 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
                 _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
             except MemoryError:
                 _fail("out of memory; try fewer --jobs or a smaller input", 1)
-            except KeyboardInterrupt as stop:
+            except (KeyboardInterrupt, RuntimeError) as error:
+                # Ctrl-C inside a wait on a thread can surface as "release unlocked lock".
+                stop = error if isinstance(error, KeyboardInterrupt) else error.__context__
+                if not isinstance(stop, KeyboardInterrupt):
+                    raise
                 raise typer.Exit(128 + next(iter(stop.args), signal.SIGINT)) from None
 
         run.__signature__ = signature  # type: ignore[attr-defined]

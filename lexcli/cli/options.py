@@ -6,13 +6,18 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, get_args, get_type_hints
 
 import typer
+from typer.models import OptionInfo
 
+from lexcli.cli.output import Output
 from lexcli.core.seeds import SEED
 from lexcli.core.settings import Choice, Number, Parameter, Settings, flag, parameters, spell
 from lexcli.core.workers import JOBS
 
 Given = Mapping[str, str | None]
 """Settings as typed. `Annotated[Given, SomeSettings]` makes options that can be swept."""
+
+Keywords = Annotated[dict[str, Any], "keywords"]
+"""All of a command's options but those of `Output`, as the keywords of its Python call."""
 
 
 class Panel(str):
@@ -24,13 +29,13 @@ def option(parameter: Parameter, panel: str = "Settings", sweeps: bool = False) 
     choices = parameter.choices if isinstance(parameter, Choice) else ()
     number = "VALUES" if sweeps else "N" if parameter.type is int else "X"
     metavar = number if isinstance(parameter, Number) else "NAME" if choices else "TEXT"
+    symbol = f"{parameter.symbol}: " if parameter.symbol else ""
     listed = f" One of: {', '.join(choices)}." if choices else ""
-    symbol = f"{parameter.symbol}. " if parameter.symbol else ""
+    default = "" if parameter.default is None else f" By default {spell(parameter.default)}."
     declared = typer.Option(
         flag(parameter.name),
-        help=symbol + parameter.help + listed,
+        help=symbol + parameter.help + listed + default,
         metavar=metavar,
-        show_default=False if parameter.default is None else spell(parameter.default),
         autocompletion=(lambda: list(choices)) if choices else None,
         rich_help_panel=panel,
     )
@@ -44,7 +49,18 @@ def names_option(help: str, names: Iterable[str], *flags: str, **more: Any) -> A
     return typer.Option(*flags, help=help, metavar="NAME", autocompletion=lambda: listed, **more)
 
 
-Seed = Annotated[str | None, typer.Option(help=SEED.help, metavar="N", rich_help_panel="Running")]
+def column_option(help: str) -> Any:
+    return typer.Option(help=help, metavar="COLUMN")
+
+
+Label = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="A name for an input, in rows and plots. Give it once for each, in order.",
+        metavar="NAME",
+    ),
+]
+Seed: Any = option(SEED, "Running")
 Jobs = Annotated[
     str | None, typer.Option("--jobs", "-j", help=JOBS.help, metavar="N", rich_help_panel="Running")
 ]
@@ -54,30 +70,39 @@ def expand(command: Callable[..., None]) -> tuple[inspect.Signature, Callable[..
     """The signature that Typer should see, and a call that regroups its arguments for `command`.
 
     Three kinds of parameter stand for many options: a Settings class, `Annotated[Given, class]`,
-    and any other dataclass, whose fields are annotated as options.
+    and any other dataclass, whose fields are annotated as options. `Keywords` adds no option.
     """
+    declared = inspect.signature(command).parameters
     flat: list[inspect.Parameter] = []
     groups: dict[str, tuple[Callable[[Any], Any], list[str]]] = {}
-    for parameter in inspect.signature(command).parameters.values():
-        group = _group(parameter.annotation)
-        if group is None:
+    for parameter in declared.values():
+        if group := _group(parameter.annotation):
+            build, members = group
+            groups[parameter.name] = build, list(members)
+            flat += [
+                inspect.Parameter(name, parameter.KEYWORD_ONLY, default=default, annotation=kind)
+                for name, (kind, default) in members.items()
+            ]
+        elif parameter.annotation is not Keywords:
             flat.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
-            continue
-        build, members = group
-        groups[parameter.name] = build, list(members)
-        flat += [
-            inspect.Parameter(name, parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-            for name, (annotation, default) in members.items()
-        ]
-    for switch in (parameter for parameter in flat if parameter.default is False):
-        get_args(switch.annotation)[1].metavar = ""  # Typer's "<bool>" reads as a value to type.
 
-    def call(**arguments: Any) -> None:
-        gathered = {
-            name: build({member: arguments.pop(member) for member in members})
-            for name, (build, members) in groups.items()
-        }
-        command(**arguments, **gathered)
+    def call(**typed: Any) -> None:
+        arguments: dict[str, Any] = {}
+        keywords: dict[str, Any] = {}
+        for name, parameter in declared.items():
+            if name in groups:
+                build, members = groups[name]
+                given = {member: typed[member] for member in members}
+                arguments[name] = built = build(given)
+                if not isinstance(built, Output):
+                    keywords |= built if isinstance(built, dict) else given
+            elif parameter.annotation is Keywords:
+                arguments[name] = keywords
+            else:
+                arguments[name] = typed[name]
+                if isinstance(get_args(parameter.annotation)[1], OptionInfo):
+                    keywords[name] = typed[name]
+        command(**arguments)
 
     return inspect.Signature(flat), call
 

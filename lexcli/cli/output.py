@@ -1,7 +1,7 @@
 """The output options of every command, and sending results where they say."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
@@ -12,19 +12,20 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from lexcli.core.errors import SettingError, refuse_unused
+from lexcli.core.names import listed
 from lexcli.core.progress import Progress, notes
 from lexcli.tables.table import Table
+from lexcli.tables.writing import FORMATS, formatted
 
 if TYPE_CHECKING:
     from lexcli.charts.view import View
     from lexcli.core.outputs import Outputs
 
-_KINDS = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 _ROWS_SHOWN = 40
 
 
 def _option(*names: str, help: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel="Output", show_default=False, **more)
+    return typer.Option(*names, help=help, rich_help_panel="Output", **more)
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Output:
             help="auto (a table and a plot on a terminal, CSV in a pipe), table, csv, json,"
             " markdown or latex.",
             metavar="NAME",
+            show_default=False,
         ),
     ] = "auto"
     output: Annotated[
@@ -81,7 +83,7 @@ class Output:
     def kind(self) -> str:
         """The format of the results themselves: table, csv, json, markdown or latex."""
         if self.file is not None:
-            return _KINDS.get(self.file.suffix.lower(), "")
+            return FORMATS.get(self.file.suffix.lower(), "")
         if self.format != "auto":
             return self.format
         return "table" if sys.stdout.isatty() and not (self.summary or self.no_header) else "csv"
@@ -115,7 +117,7 @@ class Output:
 
         outputs = Outputs(inputs, self.overwrite)
         if self.file is not None:
-            outputs.claim("output", self.file, suffixes=_KINDS, replaceable=replaceable)
+            outputs.claim("output", self.file, suffixes=FORMATS, replaceable=replaceable)
         self.check_format()
         if self.figure is None:
             refuse_unused(
@@ -128,18 +130,16 @@ class Output:
         return outputs
 
     def check_format(self) -> None:
-        if self.format in _KINDS.values() and self.format != self.kind:
+        if self.format in FORMATS.values() and self.format != self.kind:
             raise SettingError("format", f"is {self.format}, but {self.file} says {self.kind}")
+        if self.columns is not None and not listed(self.columns):
+            raise SettingError("columns", "needs the name of a column")
         if self.no_header and self.kind != "csv":
             raise SettingError("no_header", f"is for CSV, not {self.kind}")
 
     def chosen(self, available: Iterable[str]) -> list[str]:
         """The columns to write. Where they are known early, call this to fail early."""
-        names = list(available)
-        wanted = names if self.columns is None else [n.strip() for n in self.columns.split(",")]
-        if unknown := [name for name in wanted if name not in names]:
-            raise SettingError("columns", f"no column {unknown[0]!r}; there are {', '.join(names)}")
-        return wanted
+        return list(self._select(Table({name: [] for name in available})).columns)
 
     def progress(self, description: str, streams: bool = False) -> AbstractContextManager[Progress]:
         """A progress bar, unless rows that stream to the same terminal would tear it."""
@@ -181,29 +181,21 @@ class Output:
             notes.info("The results are in %s.", self.file)
 
     def _select(self, table: Table) -> Table:
-        if not table.columns:
-            return table
-        return table.select(self.chosen(table.columns))
+        return table.select(self.columns) if self.columns is not None and table.columns else table
 
     def _write(self, tables: Iterable[Table], view: Callable[[], "View"]) -> None:
         from lexcli.core.outputs import write_text
-        from lexcli.tables.writing import csv_text, json_text
 
         def extras() -> dict[str, Any]:
+            from lexcli.runs.record import provenance
+
             summary = None if self.summary else view().summary
-            return {**({} if summary is None else {"summary": summary}), **view().extras}
+            members: dict[str, Any] = {} if summary is None else {"summary": summary}
+            return members | {"made_by": provenance(), **view().extras}
 
         tables = iter(tables)  # Stored runs come only at the end: until then, start no draft.
         tables = chain([*islice(tables, 1)], tables)
-        pieces: Iterator[str]
-        if self.kind == "csv":
-            pieces = csv_text(tables, not self.no_header)
-        elif self.kind == "json":
-            pieces = json_text(tables, extras)
-        else:
-            from lexcli.cli.markup import latex_text, markdown_text
-
-            pieces = (latex_text if self.kind == "latex" else markdown_text)(Table.join(tables))
+        pieces = formatted(tables, self.kind, not self.no_header, extras)
         if self.file is not None:
             write_text(self.file, pieces)
             return

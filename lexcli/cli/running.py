@@ -25,9 +25,7 @@ _LEDGER = "outputs.json"
 class Running:
     runs: Annotated[
         str | None,
-        typer.Option(
-            help="Runs at each point.", metavar="N", show_default="1", rich_help_panel=_PANEL
-        ),
+        typer.Option(help="Runs at each point. By default 1.", metavar="N", rich_help_panel=_PANEL),
     ] = None
     seed: Seed = None
     jobs: Jobs = None
@@ -61,6 +59,14 @@ At = Annotated[
     ),
 ]
 Trace = Annotated[bool, typer.Option("--trace", help="Give the measures over training.")]
+EnvArg = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="A keyword for your own game, swept like any setting, as in skew=0,1,2.",
+        metavar="NAME=VALUES",
+        rich_help_panel="Settings",
+    ),
+]
 KeepFailed = Annotated[
     bool, typer.Option("--keep-failed", help="Count nav's runs under 100% success in τ too.")
 ]

@@ -1,9 +1,8 @@
 """The body of a command that sweeps a model: plan, run, keep and show."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from lexcli.charts.view import View
@@ -12,6 +11,7 @@ from lexcli.cli.running import KeptRuns, Running
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.plurals import counted
 from lexcli.core.progress import notes
+from lexcli.models.sweep import find_model
 from lexcli.runs.plan import Plan
 from lexcli.runs.record import provenance
 from lexcli.runs.request import Request
@@ -19,27 +19,19 @@ from lexcli.runs.result_file import holds_runs
 from lexcli.runs.results import SUMMARY_LIMIT, loaded_runs, view_sweep
 from lexcli.runs.summary import Summary
 from lexcli.runs.sweep import Store, Sweep, note_stored, open_sweep, sparing
-from lexcli.runs.system import System
 from lexcli.tables.table import Table
 
 
-def run_model(
-    model: type[System],
-    running: Running,
-    output: Output,
-    *,
-    preset: str | None = None,
-    at: Path | None = None,
-    load: Path | None = None,
-    keep_failed: bool = False,
-    **keywords: Any,
-) -> None:
+def run_model(name: str, running: Running, output: Output, keywords: Mapping[str, Any]) -> None:
     """The keywords are those of `lexcli.sweep`."""
-    request = Request.of(model, keywords)
+    own = {key: value for key, value in keywords.items() if key not in vars(running)}
+    preset, at, load = own.pop("preset"), own.pop("at"), own.pop("load", None)
+    keep_failed = own.pop("keep_failed", False)
+    request = Request.of(find_model(name), own)
     if load is not None:
         unused = vars(running) | {"jobs": None, "preset": preset, "at": at}
+        unused["keep_failed"] = keep_failed
         with output.progress("Evaluating") as progress:
-            unused["keep_failed"] = keep_failed
             loaded = loaded_runs(request, load, unused, output.check(), progress)
         output.emit(loaded, loaded.view)
         return

@@ -1,9 +1,12 @@
 """Results as rows with named columns."""
 
 import html
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, overload
 
+from lexcli.core.errors import SettingError
+from lexcli.core.names import listed
 from lexcli.core.text import printable
 
 Row = dict[str, Any]
@@ -23,10 +26,8 @@ class Table(Sequence[Row]):
     @staticmethod
     def from_rows(rows: Iterable[Mapping[str, Any]]) -> "Table":
         """Gather rows that all have the first one's columns."""
-        listed = list(rows)
-        return Table(
-            {name: [row[name] for row in listed] for name in (listed[0] if listed else ())}
-        )
+        rows = list(rows)
+        return Table({name: [row[name] for row in rows] for name in (rows[0] if rows else ())})
 
     @staticmethod
     def from_arrays(columns: Mapping[str, Any]) -> "Table":
@@ -46,13 +47,34 @@ class Table(Sequence[Row]):
         """The rows at these positions."""
         return Table({name: [cells[i] for i in positions] for name, cells in self.columns.items()})
 
-    def select(self, names: Iterable[str]) -> "Table":
-        """These columns, in this order."""
-        return Table({name: self.columns[name] for name in names})
+    def select(self, names: str | Iterable[str]) -> "Table":
+        """These columns, in this order. One string can name several, with commas between."""
+        try:
+            wanted = listed(names) if isinstance(names, str) else names
+            return Table({name: self.columns[name] for name in wanted})
+        except KeyError as name:
+            problem = f"no column {name}; there are {', '.join(self.columns)}"
+            raise SettingError("columns", problem) from None
 
     def without(self, *names: str) -> "Table":
         """All other columns."""
         return self.select(name for name in self.columns if name not in names)
+
+    def text(self, format: str = "csv", *, header: bool = True) -> str:
+        """The rows as "csv", "json", "markdown" or "latex". CSV can go without its header."""
+        from lexcli.tables.writing import formatted
+
+        if not header and format != "csv":
+            raise SettingError("header", f"can be left out only of CSV, not {format}")
+        return "".join(formatted([self], format, header))
+
+    def write(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Save the rows in a .csv, .json, .md or .tex file."""
+        from lexcli.core.outputs import Outputs, write_text
+        from lexcli.tables.writing import FORMATS, formatted
+
+        file = Outputs(overwrite=overwrite).claim("path", path, suffixes=FORMATS)
+        write_text(file, formatted([self], FORMATS[file.suffix.lower()]))
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))

@@ -1,4 +1,4 @@
-"""Rows as CSV and JSON text."""
+"""Rows as text, in each format that lexcli writes."""
 
 import json
 import math
@@ -6,10 +6,29 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from lexcli.core.errors import SettingError
 from lexcli.core.text import escape_cell
+from lexcli.tables.markup import latex_text, markdown_text
 from lexcli.tables.table import Table
 
+FORMATS = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 _SAMPLED = 1000  # Cells that show whether a column repeats enough to spell each value only once.
+
+
+def formatted(
+    tables: Iterable[Table],
+    format: str,
+    header: bool = True,
+    extras: Callable[[], dict[str, Any]] = dict,
+) -> Iterator[str]:
+    """The text in pieces. `header` is for CSV, and `extras` for JSON."""
+    if format == "csv":
+        return csv_text(tables, header)
+    if format == "json":
+        return json_text(tables, extras)
+    if format not in FORMATS.values():
+        raise SettingError("format", f"must be {' or '.join(FORMATS.values())}, not {format!r}")
+    return (latex_text if format == "latex" else markdown_text)(Table.join(tables))
 
 
 def csv_header(names: Iterable[str]) -> str:

@@ -4,9 +4,11 @@ import csv
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -126,6 +128,17 @@ def test_ctrl_c_stops_an_endless_run(spawn):
     assert process.returncode == 130
 
 
+def test_ctrl_c_that_breaks_a_lock_is_still_a_quiet_stop(cli, monkeypatch):
+    def interrupted(*arguments):
+        try:
+            raise KeyboardInterrupt
+        finally:
+            threading.Lock().release()
+
+    monkeypatch.setattr("lexcli.cli.sweeping.run_model", interrupted)
+    assert cli("filex").exit_code == 130
+
+
 def test_a_narrow_terminal_in_any_locale_gets_the_whole_plot(spawn):
     terminal = os.environ | {"PYTHONIOENCODING": "ascii", "COLUMNS": "40"}
     text = spawn("filex", "--beta", "1:99:20", "--format", "table", env=terminal).communicate()[0]
@@ -140,6 +153,16 @@ def test_help_and_completion_load_nothing_heavy():
         "print([name for name in ('numpy', 'numba', 'textual', 'nltk') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("command", [[], ["lexicon"]])
+def test_help_shows_no_python_types(cli, command):
+    assert not re.search(r"<(bool|list|str|Path)", cli(*command, "--help").stdout)
+
+
+def test_json_says_what_made_it(cli):
+    whole = json.loads(cli("lexicon", "--format", "json").stdout)
+    assert whole["made_by"]["lexcli"] == lexcli.__version__
 
 
 def test_version_and_completion(cli, spawn):

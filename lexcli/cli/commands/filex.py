@@ -1,11 +1,11 @@
 """`lexcli filex`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from lexcli.cli.command import command
-from lexcli.cli.options import Given, names_option
+from lexcli.cli.options import Given, Keywords, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import At, Running
 from lexcli.models.filex.settings import FILEX_PRESETS, FilexSettings
@@ -22,6 +22,7 @@ def filex(
     given: Annotated[Given, FilexSettings],
     running: Running,
     output: Output,
+    keywords: Keywords,
     reading: TableSettings,
     at: At = None,
     preset: Annotated[
@@ -36,14 +37,11 @@ def filex(
         bool, typer.Option("--exact", help="Add 1 − Σp² and its exact expectation.")
     ] = False,
 ) -> None:
-    """Run FiLex, the self-reinforcing process that predicts a lexicon's entropy.
+    """Run FiLex, a random process that stands for how agents come to favour some words.
 
     Each setting takes a value (10), a list (1,10,100) or a logarithmic sweep (LOW:HIGH:POINTS,
     with :linear for even steps). Sweeping several makes a grid.
     """
     from lexcli.cli.sweeping import run_model
-    from lexcli.models.filex.system import Filex
 
-    options: dict[str, Any] = {"lexicon": lexicon, "trace": trace, "exact": exact}
-    options |= {**reading.columns(), **given}
-    run_model(Filex, running, output, preset=preset, at=at, **options)
+    run_model("filex", running, output, keywords)

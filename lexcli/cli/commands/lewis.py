@@ -1,11 +1,11 @@
 """`lexcli lewis`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from lexcli.cli.command import command
-from lexcli.cli.options import Given, names_option
+from lexcli.cli.options import Given, Keywords, names_option
 from lexcli.cli.output import Output
 from lexcli.cli.running import AgentFiles, At, Running, Trace
 from lexcli.models.lewis.settings import LEWIS_PRESETS, LewisSettings
@@ -22,6 +22,7 @@ def lewis(
     given: Annotated[Given, LewisSettings],
     running: Running,
     output: Output,
+    keywords: Keywords,
     files: AgentFiles,
     reading: TableSettings,
     at: At = None,
@@ -39,8 +40,5 @@ def lewis(
     (LOW:HIGH:POINTS, with :linear for even steps). Sweeping several makes a grid.
     """
     from lexcli.cli.sweeping import run_model
-    from lexcli.models.lewis.system import Lewis
 
-    options: dict[str, Any] = {"lexicon": lexicon, "trace": trace}
-    options |= {**vars(files), **reading.columns(), **given}
-    run_model(Lewis, running, output, preset=preset, at=at, **options)
+    run_model("lewis", running, output, keywords)

@@ -5,13 +5,11 @@ from typing import Annotated
 
 import typer
 
+import lexcli
 from lexcli.analyses.meaning.settings import LanguageSettings, MeaningSettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Label
-from lexcli.cli.options import Jobs, Seed
+from lexcli.cli.options import Jobs, Keywords, Label, Seed
 from lexcli.cli.output import Output
-from lexcli.core.seeds import resolve_seed
-from lexcli.core.workers import resolve_jobs
 
 
 @command(
@@ -23,6 +21,7 @@ def meaning(
     reading: LanguageSettings,
     settings: MeaningSettings,
     output: Output,
+    keywords: Keywords,
     languages: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -45,18 +44,6 @@ def meaning(
     its chance level and a p-value.
     """
     output.check(languages or [])
-
-    from lexcli.analyses.meaning import meaning as analysis
-
     with output.progress("Reading and measuring") as progress:
-        result = analysis.meaning(
-            *languages or [],
-            dictionary=dictionary,
-            label=label,
-            seed=resolve_seed(seed),
-            jobs=resolve_jobs(jobs),
-            progress=progress,
-            **reading.columns(),
-            **settings.columns(),
-        )
+        result = lexcli.meaning(*languages or [], progress=progress, **keywords)
     output.emit(result.rows, result.view)

@@ -1,14 +1,13 @@
 """`lexcli predict`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+import lexcli
 from lexcli.cli.command import command
-from lexcli.cli.commands.report import column_option
-from lexcli.cli.options import Given
+from lexcli.cli.options import Given, Keywords, column_option
 from lexcli.cli.output import Output
 from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.studies.predict.settings import ROLES, PointSettings, Question
@@ -31,6 +30,7 @@ def predict(
     question: Question,
     reading: TableSettings,
     output: Output,
+    keywords: Keywords,
     at: Annotated[
         Path | None,
         typer.Option(help="Predict at each row of this table of settings.", metavar="FILE"),
@@ -58,21 +58,13 @@ def predict(
     does better than a linear model.
     """
     from lexcli.charts.view import View
-    from lexcli.runs.record import provenance
-    from lexcli.studies.predict import predict as api
 
-    chosen: dict[str, Any] = {"at": at, "solve": solve, **question.columns(), **given}
     if output.summary and output.figure is None:
-        refuse_unused("has no effect on --summary; ask for one at a time", **chosen)
+        asked = {"at": at, "solve": solve, **question.columns(), **given}
+        refuse_unused("has no effect on --summary; ask for one at a time", **asked)
     if at == Path("-") and at in runs:
         raise SettingError("at", "cannot be - when the runs come from the pipe; give a file")
     output.check([*runs, *filter(None, [at])])
-    chosen |= {"role": role, "y": y, "by": by, **reading.columns()}
-    with output.progress("predict") as progress:
-        found = api.predict(*runs, progress=progress, **chosen)
-
-    def view() -> View:
-        shown = found.view() if output.draws else View(summary=found.summary)
-        return replace(shown, extras={"made_by": provenance()})
-
-    output.emit(found.rows, view)
+    with output.progress("Calibrating") as progress:
+        result = lexcli.predict(*runs, progress=progress, **keywords)
+    output.emit(result.rows, result.view if output.draws else lambda: View(summary=result.summary))

@@ -1,24 +1,15 @@
 """`lexcli train`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from lexcli.cli.command import command
-from lexcli.cli.options import Given, names_option
+from lexcli.cli.options import Given, Keywords, names_option
 from lexcli.cli.output import Output
-from lexcli.cli.running import AgentFiles, At, KeepFailed, Running, Trace
+from lexcli.cli.running import AgentFiles, At, EnvArg, KeepFailed, Running, Trace
 from lexcli.models.train.settings import TRAIN_PRESETS, TrainSettings
 from lexcli.tables.settings import TableSettings
-
-EnvArg = Annotated[
-    list[str] | None,
-    typer.Option(
-        help="A keyword for your own game, swept like any setting, as in skew=0,1,2.",
-        metavar="NAME=VALUES",
-        rich_help_panel="Settings",
-    ),
-]
 
 
 @command(
@@ -32,6 +23,7 @@ def train(
     given: Annotated[Given, TrainSettings],
     running: Running,
     output: Output,
+    keywords: Keywords,
     files: AgentFiles,
     reading: TableSettings,
     at: At = None,
@@ -44,14 +36,12 @@ def train(
     env_arg: EnvArg = None,
     keep_failed: KeepFailed = False,
 ) -> None:
-    """Train a sender and a receiver by PPO through a bottleneck, and measure their lexicon.
+    """Train two agents to play a game with single words, and measure their lexicon.
 
+    The sender sees the world and says a word, and the receiver acts on it. They learn by PPO.
     Each setting takes a value (64), a list (8,64,256) or a logarithmic sweep (LOW:HIGH:POINTS,
     with :linear for even steps). Sweeping several makes a grid.
     """
     from lexcli.cli.sweeping import run_model
-    from lexcli.models.train.system import Training
 
-    options: dict[str, Any] = {"lexicon": lexicon, "trace": trace, "keep_failed": keep_failed}
-    options |= {**vars(files), **reading.columns(), **given, "env_arg": env_arg}
-    run_model(Training, running, output, preset=preset, at=at, **options)
+    run_model("train", running, output, keywords)

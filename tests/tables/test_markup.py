@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from lexcli import Table
-from lexcli.cli.markup import latex_text, markdown_text
 
 
 @given(st.text("a_1 *`[]()<>|\\&#;~!", min_size=1).map(str.strip).filter(bool))
 def test_a_markdown_parser_reads_any_cell_back_as_plain_text(cell):
-    source = "".join(markdown_text(Table({"name": [cell], "n": [1]})))
+    source = Table({"name": [cell], "n": [1]}).text("markdown")
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(source)
     _, _, parsed, number = (token.children for token in tokens if token.type == "inline")
     assert {token.type for token in parsed} == {"text"}
@@ -22,7 +21,7 @@ def test_a_markdown_parser_reads_any_cell_back_as_plain_text(cell):
 
 def test_latex_escapes_text_and_sets_numbers_as_mathematics():
     table = Table({"my_name": [r"\input{x} 5% & --", "[a]"], "p": [-1.23456e-7, None]})
-    assert [" ".join(line.split()) for line in "".join(latex_text(table)).splitlines()] == [
+    assert [" ".join(line.split()) for line in table.text("latex").splitlines()] == [
         r"\begin{tabular}{lr}",
         r"\toprule",
         r"my\_name & p \\",

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from lexcli.charts.view import show_cell
-from lexcli.core.text import printable
+from lexcli.core.text import printable, show_cell
 from lexcli.tables.table import Table
 
 _LATEX_SPECIALS = str.maketrans(
