@@ -115,7 +115,7 @@ def calibrated(given: pd.DataFrame, new: pd.DataFrame, roles: list[str]) -> dict
     return {
         "error": error(rows.entropy.to_numpy(), new),
         "inside": inside.mean(),
-        "better": found.summary[0]["verdict"] == "better",
+        "better": found.summary[0]["outcome"] == "better",
     }
 
 

@@ -4,11 +4,11 @@ import codecs
 import gzip
 import io
 import json
+import math
 import os
-import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -32,16 +32,30 @@ def describe(path: PathLike) -> str:
     return "standard input" if os.fspath(path) == STANDARD_INPUT else os.fspath(path)
 
 
+def refuse_piped_twice(inputs: Iterable[object]) -> None:
+    paths = [os.fspath(each) for each in inputs if isinstance(each, str | os.PathLike)]
+    if paths.count(STANDARD_INPUT) > 1:
+        raise InputError("standard input can be read only once: give - once")
+
+
+def check_length(path: PathLike, length: int, most_bytes: float) -> None:
+    if length > most_bytes:
+        raise InputError(f"{describe(path)} is past the limit of {most_bytes / 1e9:g} GB")
+
+
 @contextmanager
-def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
+def open_text(
+    path: PathLike, encoding: str | None = None, most_bytes: float = math.inf
+) -> Iterator[TextIO]:
     """Stream a file, a `.gz` file or `-` as text, with every kind of line end read as "\\n".
 
     The stream can seek. A failure to read or decode it, at any point, becomes an InputError.
+    A pipe is refused as soon as it passes `most_bytes`.
     """
     name = describe(path)
     with ExitStack() as stack:
         try:
-            source = _open_bytes(path, stack)
+            source = _open_bytes(path, stack, most_bytes)
             # This tells UTF-8, UTF-16 and UTF-32 apart by the first four bytes.
             codec = encoding or json.detect_encoding(source.read(4))
             source.seek(0)
@@ -60,12 +74,14 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
             raise _undecodable(source, name, codec) from None
 
 
-def _open_bytes(path: PathLike, stack: ExitStack) -> Any:
+def _open_bytes(path: PathLike, stack: ExitStack, most_bytes: float) -> Any:
     piped = os.fspath(path) == STANDARD_INPUT
     source: Any = sys.stdin.buffer if piped else stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
     if piped or not source.seekable():
         copy = stack.enter_context(SpooledTemporaryFile(1 << 24))  # noqa: SIM115
-        shutil.copyfileobj(source, copy)
+        while chunk := source.read(_CHUNK_BYTES):
+            copy.write(chunk)
+            check_length(path, copy.tell(), most_bytes)
         copy.seek(0)
         source = copy
     if Path(path).suffix.lower() == ".gz":

@@ -8,6 +8,7 @@ import numpy as np
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.generator import below, start
 from lexcli.core.kernels import kernel, step
+from lexcli.measures.significance import CONFIDENCE
 
 RESAMPLES = 2000
 MOST_RESAMPLED = 2000
@@ -50,7 +51,8 @@ def correlate(x: Floats, y: Floats, interval: bool = True) -> Correlation:
     own, *resampled = _resampled_taus(x_ranks, y_ranks, RESAMPLES)
     if math.isnan(own):
         return Correlation(tau, None, None, p_value)
-    spread = (np.nanpercentile(resampled, (2.5, 97.5)) - own) * math.sqrt(len(part) / len(x))
+    ends = 50 - 100 * CONFIDENCE / 2, 50 + 100 * CONFIDENCE / 2
+    spread = (np.nanpercentile(resampled, ends) - own) * math.sqrt(len(part) / len(x))
     low, high = np.clip(tau + spread, -1, 1).tolist()
     return Correlation(tau, low, high, p_value)
 

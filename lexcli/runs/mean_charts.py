@@ -16,6 +16,7 @@ from lexcli.runs.means import Cells
 from lexcli.tables.table import Table
 
 MOST_TICKS = 12
+MOST_CELLS_LISTED = 60
 
 
 def suits_log(values: Floats) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexcli.core.calls import take_settings
 from lexcli.core.errors import InputError, SettingError, refuse_unused
-from lexcli.core.files import PathLike
+from lexcli.core.files import PathLike, refuse_piped_twice
 from lexcli.core.seeds import SEED
 from lexcli.core.settings import Parameter
 from lexcli.core.wording import mention
@@ -60,6 +60,7 @@ class Request:
         if at is not None:
             from lexcli.tables.reading import read_sheet
 
+            refuse_piped_twice([at, *map(self.settings.get, system.table_settings)])
             sheet = read_sheet(at, self.reading)
             system = system.for_columns(sheet.columns)
             results = [*system.measures, *(file.column for file in system.files.values())]

@@ -38,6 +38,10 @@ class Runs(Table, Result):
         return self._view(True)
 
     @property
+    def rows(self) -> Table:
+        return Table(self.columns)
+
+    @property
     def summary(self) -> Table | None:
         """What the command's summary option gives."""
         return self._view(False).summary

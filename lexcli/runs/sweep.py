@@ -170,12 +170,12 @@ def _open_results(store: Store, plan: Plan, files: RunFiles, overwrite: bool) ->
         if not overwrite:
             raise
         return ResultFile(store.path, plan, files.by_column, afresh=True)
-    if results.record is not None and results.record.format == 1 and plan.digests:
+    if results.record is not None and results.record.format == 1 and plan.sources:
         if overwrite:
             return ResultFile(store.path, plan, files.by_column, afresh=True)
         notes.warning(
             "%s is from lexcli 0.1.0, which kept no digest of %s: it is taken to be unchanged.",
-            *(store.path, next(iter(plan.digests))),
+            *(store.path, next(iter(plan.sources.contents))),
         )
     return results
 

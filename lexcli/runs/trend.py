@@ -11,6 +11,7 @@ from lexcli.core.arrays import Floats, Integers
 from lexcli.core.plurals import counted
 from lexcli.core.progress import notes
 from lexcli.core.wording import mention
+from lexcli.measures.significance import SIGNIFICANCE
 from lexcli.runs.mean_charts import suits_log
 from lexcli.runs.means import Estimate, estimate, is_rate, welch
 from lexcli.runs.system import Columns
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from lexcli.measures.correlation import Correlation
 
 _SMOOTHING_BINS = 16
-_CHANCE_OF_A_FALSE_TURN = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +115,7 @@ class Trend:
             return found
         ends = [welch(means.take(inner), means.take(np.full_like(inner, end))) for end in (0, -1)]
         # Each inner point is a chance to be wrong (Bonferroni), and both ends must agree.
-        clear = np.maximum(*(end.p_value for end in ends)) * len(inner) < _CHANCE_OF_A_FALSE_TURN
+        clear = np.maximum(*(end.p_value for end in ends)) * len(inner) < SIGNIFICANCE
         clear &= np.sign(ends[0].difference) == np.sign(ends[1].difference)
         if not clear.any():
             return found

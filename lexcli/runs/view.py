@@ -12,14 +12,13 @@ from lexcli.core.arrays import Floats
 from lexcli.core.plurals import counted
 from lexcli.core.wording import mention
 from lexcli.runs.labels import label, name_group, noun, sentence_case, show_p, signed
-from lexcli.runs.mean_charts import means_chart, means_table, number_axis
+from lexcli.runs.mean_charts import MOST_CELLS_LISTED, means_chart, means_table, number_axis
 from lexcli.runs.plan import Plan
 from lexcli.runs.summary import Summary
 from lexcli.runs.trend import Trend
 from lexcli.tables.table import Table
 
 _MOST_POINTS_LISTED = 12
-_MOST_CELLS_LISTED = 40
 _MOST_POINTS_ON_TOP = 80
 
 
@@ -193,7 +192,7 @@ def _findings(summary: Summary) -> tuple[dict[str, Table], list[str]]:
     cells, measure = summary.cells, summary.measures[0]
     if summary.swept is None:
         mean = summary.table[0]
-        if len(cells) > _MOST_CELLS_LISTED:
+        if len(cells) > MOST_CELLS_LISTED:
             return {}, [f"{mention('summary', True)} gives the means at the {len(cells):,} points."]
         if summary.grouping or mean["sd"] is None:
             return {"": summary.table}, []
@@ -204,7 +203,7 @@ def _findings(summary: Summary) -> tuple[dict[str, Table], list[str]]:
         ]
     tables, sentences = {}, turn_sentences(summary.trends)
     if summary.grouping:
-        if summary.is_repeated and len(cells) <= _MOST_CELLS_LISTED:
+        if summary.is_repeated and len(cells) <= MOST_CELLS_LISTED:
             tables[sentence_case(label(measure))] = means_table(cells, measure)
             for setting in (name for name in summary.numeric if name != summary.swept):
                 sentences += turn_sentences(summary.trends_along(setting))

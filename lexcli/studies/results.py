@@ -11,6 +11,7 @@ import numpy as np
 
 from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.files import refuse_piped_twice
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.settings import parameters
 from lexcli.models.sweep import MODELS, find_model
@@ -256,6 +257,7 @@ def read_results(
 ) -> Results:
     """Read files or tables. Without `labels`, each file is called by its name."""
     reading = TableSettings.of(settings or {})
+    refuse_piped_twice(sources)
     if not any(map(is_file, sources)):
         refuse_unused("is for files", encoding=reading.encoding, delimiter=reading.delimiter)
     if labels and len(labels) != len(sources):

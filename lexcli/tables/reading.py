@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lexcli.core.errors import InputError, refuse_unused
-from lexcli.core.files import NotText, PathLike, describe, open_text
+from lexcli.core.files import NotText, PathLike, check_length, describe, open_text
 from lexcli.core.wording import mention
 from lexcli.tables.delimited import LINES_JUDGED, split_text
 from lexcli.tables.numbers import NUMBER_LIKE
@@ -72,18 +72,16 @@ def _read_file(path: PathLike, settings: TableSettings, header: bool, flat: bool
 
 def _as_utf8(path: PathLike, encoding: str | None) -> bytes:
     name, data = describe(path), io.BytesIO()
-    too_large = InputError(f"{name} is past the limit of {MOST_BYTES / 1e9:g} GB")
     with suppress(OSError):  # Most files need no decoding. Any fault is named below.
         file = Path(path)
         size = 0 if name == describe("-") else file.stat().st_size
-        if size > MOST_BYTES:
-            raise too_large
+        check_length(path, size, MOST_BYTES)
         if encoding is None and size:
             saved = file.read_bytes()
             if saved.isascii() and b"\r" not in saved and b"\0" not in saved:
                 return saved
             del saved
-    with open_text(path, encoding) as stream:
+    with open_text(path, encoding, MOST_BYTES) as stream:
         while piece := stream.read(1 << 16):
             if "\0" in piece:
                 raise NotText(
@@ -91,8 +89,7 @@ def _as_utf8(path: PathLike, encoding: str | None) -> bytes:
                     f" with {mention('encoding')}"
                 )
             data.write(piece.replace("\ufeff", "").encode())  # Joined files keep their marks.
-            if data.tell() > MOST_BYTES:
-                raise too_large
+            check_length(path, data.tell(), MOST_BYTES)
     return data.getvalue()
 
 

@@ -21,7 +21,7 @@ from lexcli.studies.compare.studies import COUNTERPARTS, LEWIS_COUNTERPARTS, STU
 from lexcli.tables.settings import TableSettings
 
 _LewisOnly: Any = Annotated[
-    Given, LewisSettings, Panel("The lewis study"), "objects", *parameters(TrainSettings)
+    Given, LewisSettings, Panel("The lewis study"), *parameters(TrainSettings)
 ]
 
 
@@ -85,8 +85,8 @@ def compare(
         from lexcli.studies.compare.study_runs import plan_study
 
         refuse_unused("is for running a study, not for reading files", dry_run=bool(files))
-        refuse_unused("is for files of results", x=x, by=by, label=label, **reading.columns())
-        planned = plan_study(study or "paper", settings, **chosen)
+        refuse_unused("is for files of results", x=x, by=by, label=label)
+        planned = plan_study(study or "paper", settings | reading.columns(), **chosen)
         list_runs(planned.rows(), len(planned), output)
         return
 

@@ -36,7 +36,7 @@ def report(
     output: Output,
     x: Annotated[
         str | None,
-        column_option("The condition along the x axis. By default the last that varies."),
+        column_option("The condition along the x axis. By default time, or the last number."),
     ] = None,
     y: Annotated[
         list[str] | None, column_option("A measure; repeatable. By default all of them.")
@@ -67,7 +67,6 @@ def report(
     from lexcli.runs.record import provenance
     from lexcli.studies.report import report as api
 
-    refuse_unused("is not needed, as a report is a summary", summary=output.summary)
     if not output.draws:
         refuse_unused("needs a plot: add --figure FILE, or --format table", heatmap=heatmap)
     output.check(files)

@@ -12,7 +12,7 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.models.filex.settings import FilexSettings
 from lexcli.models.filex.simulation import Outcomes, Runs, follow, simulate
-from lexcli.tables.table import Table
+from lexcli.tables.table import Row, Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +43,10 @@ class FilexRun(Result):
         """This run's `entropy` at each checkpoint `iteration`."""
         stops, outcomes = follow(self.settings, self.seed)
         return Table({"iteration": stops.tolist(), "entropy": outcomes.entropy.tolist()})
+
+    def row(self) -> Row:
+        """The run as `lexcli filex` reports it."""
+        return {**self.settings.columns(), "seed": self.seed, "entropy": self.entropy}
 
     def view(self, detail: str = "run", exact: bool = False) -> View:
         from lexcli.runs.view import lexicon_chart, lexicon_table, trace_chart

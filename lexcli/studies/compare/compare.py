@@ -67,12 +67,10 @@ def compare(
         map_threads(lambda entry, _: entry.trend.correlation, entries, resolve_jobs(jobs), progress)
         note_failed(entry.trend for entry in entries)
         return pair_up(entries)
-    refuse_unused(
-        "is for files of results; name one, or - for a pipe", x=x, by=by, label=label, **reading
-    )
+    refuse_unused("is for files of results; name one, or - for a pipe", x=x, by=by, label=label)
     planned = plan_study(
         study or "paper",
-        settings,
+        settings | reading,
         only=listed(only),
         full=full,
         y=y,

@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lexcli.core.errors import InputError, SettingError
+from lexcli.core.calls import take_settings
+from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.outputs import Outputs
 from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
@@ -25,6 +26,7 @@ from lexcli.runs.system import System
 from lexcli.runs.trend import Trend
 from lexcli.studies.compare.comparison import Comparison, Entry
 from lexcli.studies.compare.studies import STUDIES, Pair, Study
+from lexcli.tables.settings import TableSettings
 from lexcli.tables.table import Table
 
 THINNING = 10
@@ -105,6 +107,9 @@ def plan_study(
     study, y = STUDIES[name], y or "entropy"
     given = {setting: value for setting, value in (given or {}).items() if value is not None}
     system = find_model(study.model).configured(given)
+    reading = take_settings(TableSettings, given)
+    if given.keys().isdisjoint(system.table_settings):
+        refuse_unused("is for a table, and this study reads none", **reading.columns())
     if system.measures.get(y) is not float:
         measures = ", ".join(measure for measure, kind in system.measures.items() if kind is float)
         raise SettingError("y", f"must be one of {measures}, not {y!r}")

@@ -43,10 +43,6 @@ class Group:
     def errors(self) -> Errors:
         return Errors.of(self.calibration)
 
-    @property
-    def verdict(self) -> str:
-        return judge(self.calibration, self.errors)
-
     @cached_property
     def middle(self) -> Floats:
         """Each role's median, which stands in wherever no value is asked for."""
@@ -104,16 +100,18 @@ class Group:
 
     def summary(self) -> Row:
         calibration = self.calibration
+        outcome, verdict = judge(calibration, self.errors)
         return {
             **self.apart,
             "y": self.measure,
             "n": self.count,
             "dropped": self.dropped,
-            "verdict": self.verdict,
+            "outcome": outcome,
             **asdict(self.errors),
             "noise": calibration.posterior.noise_variance**0.5,
             "filex_weight": calibration.filex_weight,
             **calibration.belief.coefficients(),
+            "verdict": verdict,
         }
 
 

@@ -22,7 +22,7 @@ PRIOR = {
     "beta_exponent": (1.0, 0.3),
     "iterations_scale": (2.2, 1.5),
     "iterations_exponent": (0.7, 0.35),
-    "floor": (1.3, 0.9),
+    "entropy_floor": (1.3, 0.9),
     "gain": (0.9, 0.12),
 }
 """The mean and s.d. of ln a, p, ln b, q, ln c, r, h and k, with settings divided by `origin`."""

@@ -10,6 +10,7 @@ from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.calls import public
 from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.files import refuse_piped_twice
 from lexcli.core.names import Names, listed
 from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.settings import parameters
@@ -90,6 +91,7 @@ def predict(
     settings = {name: value for name, value in settings.items() if value is not None}
     pairs = [f"{r}={c}" for r, c in role.items()] if isinstance(role, Mapping) else listed(role)
 
+    refuse_piped_twice([*runs, at])
     results = read_results(runs, settings=reading)
     with single_threaded():
         groups = calibrate_groups(results, pairs, y, listed(by), part_of(progress, 0, 2))

@@ -45,13 +45,20 @@ class Errors:
         return min(self.error_mean, math.inf if self.error_linear is None else self.error_linear)
 
 
-def judge(calibration: Calibration, errors: Errors) -> str:
+def judge(calibration: Calibration, errors: Errors) -> tuple[str, str]:
+    """The outcome, and the verdict that says it in sentences."""
     if len(calibration.entropies) < FEWEST_JUDGED:
-        return "too few runs"
+        return "too few runs", f"It takes {FEWEST_JUDGED} runs to judge whether FiLex helps."
+    plain = "the plain mean" if errors.best_plain == errors.error_mean else "a linear model"
+    figures = f"it errs by {errors.error:.2f} bits, and {plain} by {errors.best_plain:.2f}"
     if errors.error >= _MARGIN * errors.best_plain:
-        return "no better"
-    is_needed = errors.error < errors.error_without_filex and calibration.filex_weight > _CONVINCING
-    return "better" if is_needed else "correction only"
+        return "no better", f"FiLex is no clear help with these runs: {figures}."
+    if errors.error < errors.error_without_filex and calibration.filex_weight > _CONVINCING:
+        return "better", f"FiLex helps with these runs: {figures}."
+    return "correction only", (
+        f"The calibration helps: {figures}. But FiLex's part in that is unclear: the smooth"
+        f" correction errs by {errors.error_without_filex:.2f} alone."
+    )
 
 
 def _left_out(design: Floats, outcomes: Floats) -> Floats | None:

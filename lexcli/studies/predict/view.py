@@ -11,7 +11,6 @@ from lexcli.studies.predict.charts import prediction_charts
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.predict import Prediction
 from lexcli.studies.predict.solving import SEARCHED, Search
-from lexcli.studies.predict.verdict import FEWEST_JUDGED
 from lexcli.tables.table import Table
 
 _MOST_ROWS = 40
@@ -37,9 +36,9 @@ def prediction_view(found: Prediction) -> View:
             sentences.append(f"The table leaves out {more:,} more rows, which the CSV has.")
     errors = {name: summary.columns[name] for name in first.apart} | {"runs": summary.columns["n"]}
     errors |= {title: summary.columns[name] for title, name in _ERRORS.items()}
-    tables["Leave-one-out error, in bits"] = Table(errors | {"verdict": summary.columns["verdict"]})
+    tables["Leave-one-out error, in bits"] = Table(errors | {"outcome": summary.columns["outcome"]})
     for number, group in enumerate(found.groups[:_MOST_TOLD]):
-        told = [*_answers(found, number), _verdict(group), *_mapping(group)]
+        told = [*_answers(found, number), summary[number]["verdict"], *_mapping(group)]
         if not found.asked and group.calibration.varies.sum() > 1:
             medians = {c.name: group.middle[place] for place, c in group.roles.played.items()}
             told.insert(0, f"The medians are {name_group(medians)}.")
@@ -83,19 +82,6 @@ def _answer(group: Group, found: Search, place: int, target: float | None) -> It
             f"A mean of {target:g} bits needs {name} {show_cell(value)}"
             f" (95% range: {ends[0]} to {ends[1]})."
         )
-
-
-def _verdict(group: Group) -> str:
-    errors = group.errors
-    plain = "the plain mean" if errors.best_plain == errors.error_mean else "a linear model"
-    figures = f"it errs by {errors.error:.2f} bits, and {plain} by {errors.best_plain:.2f}"
-    return {
-        "too few runs": f"It takes {FEWEST_JUDGED} runs to judge whether FiLex helps.",
-        "no better": f"FiLex is no clear help with these runs: {figures}.",
-        "correction only": f"The calibration helps: {figures}. But FiLex's part in that is"
-        f" unclear: the smooth correction errs by {errors.error_without_filex:.2f} alone.",
-        "better": f"FiLex helps with these runs: {figures}.",
-    }[group.verdict]
 
 
 def _mapping(group: Group) -> Iterator[str]:

@@ -51,7 +51,7 @@ class Contrasts:
                 "difference_low": low,
                 "difference_high": high,
                 "p_value": holm(p_value),
-                "p_uncorrected": p_value,
+                "p_value_uncorrected": p_value,
             }
         return cls(factor.name, factor.levels[code], is_base, figures)
 

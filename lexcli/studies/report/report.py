@@ -45,6 +45,11 @@ class Report(Result):
             }
         )
 
+    @property
+    def summary(self) -> Table:
+        """The rows, as they are a summary already."""
+        return self.rows
+
     def view(self) -> View:
         from lexcli.studies.report.view import report_view
 

@@ -10,6 +10,7 @@ from lexcli.measures.significance import SIGNIFICANCE
 from lexcli.runs.groups import group_numbers
 from lexcli.runs.labels import label, name_group, noun, sentence_case, show_p
 from lexcli.runs.mean_charts import (
+    MOST_CELLS_LISTED,
     MOST_TICKS,
     heat_map,
     interval_chart,
@@ -24,8 +25,6 @@ from lexcli.tables.table import Table
 MOST_SERIES = 1000
 MOST_NAMES = 1000
 
-_MOST_CELLS_LISTED = 60
-
 
 def report_view(report: Report) -> View:
     cells, charts, tables = report.cells, list[Chart](), {}
@@ -35,7 +34,7 @@ def report_view(report: Report) -> View:
     sentences = []
     for measure in report.drawn:
         charts += _charts(report, measure) if _can_be_drawn(report) else []
-        if len(cells) <= _MOST_CELLS_LISTED:
+        if len(cells) <= MOST_CELLS_LISTED:
             tables[sentence_case(label(measure))] = _table(report, measure)
         if report.contrasts:
             sentences.append(_verdict(report.contrasts, measure))
@@ -51,7 +50,7 @@ def report_view(report: Report) -> View:
         sentences.append("No cell has two values, so there are no intervals.")
     if others := [name for name in report.layout.y if name not in report.drawn]:
         sentences.append(f"The rows also have {', '.join(others)}; {mention('y')} shows those.")
-    return View(heading, charts, tables, sentences, why_no_charts=limit)
+    return View(heading, charts, tables, sentences, report.rows, why_no_charts=limit)
 
 
 def _can_be_drawn(report: Report) -> bool:
@@ -110,5 +109,6 @@ def _verdict(contrasts: Contrasts, measure: str) -> str:
     differing = np.sum(p_values < SIGNIFICANCE)
     return (
         f"{sentence_case(noun(measure))} differs from {base} in {differing} of"
-        f" {counted(tested, 'comparison')} (Welch's t-test, p < 0.05 after Holm's correction)."
+        f" {counted(tested, 'comparison')}"
+        f" (Welch's t-test, p < {SIGNIFICANCE} after Holm's correction)."
     )

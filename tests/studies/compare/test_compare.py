@@ -258,3 +258,16 @@ def test_a_legend_has_a_games_folder_only_to_tell_it_apart(other, shown):
     runs = {"size": [1, 2, 3], "entropy": [1, 3, 2]}
     found = lexcli.compare(*({**runs, "env": [game] * 3} for game in ("a/g.py:G", other)))
     assert any(layer.label.startswith(shown) for layer in found.view().charts[0].layers)
+
+
+def test_the_lewis_study_takes_a_table_of_objects(cli):
+    Path("things.csv").write_text("colour;shape\nred;box\nred;ball\nblue;box\nblue;ball\n")
+    study = ["compare", "--study", "lewis", "--only", "size", "--dry-run", "--delimiter", ";"]
+    assert "things.csv" in cli(*study, "--objects", "things.csv").stdout
+    assert "--delimiter: is for a table" in cli(*study).stderr
+
+
+def test_standard_input_is_read_once_and_only_up_to_the_limit(cli, monkeypatch):
+    assert "give - once" in cli("compare", "-", "-", stdin="x,y\n1,2\n").stderr
+    monkeypatch.setattr("lexcli.tables.reading.MOST_BYTES", 10**5)
+    assert "past the limit" in cli("compare", "-", stdin="x,y\n" + "1,2\n" * 10**5).stderr

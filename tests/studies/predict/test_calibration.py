@@ -73,7 +73,7 @@ def test_a_planted_mapping_gives_its_predictions_back(planted):
     assert rms(column(found) - planted.mean(new)) < 0.07
     assert 0.9 <= share_inside(found, planted.run(new, seed=2)["entropy"]) <= 0.98
     (summary,) = found.summary
-    assert summary["verdict"] == "better"
+    assert summary["outcome"] == "better"
     assert summary["alpha_exponent"] == pytest.approx(1, abs=0.2)
     assert summary["beta_exponent"] == pytest.approx(1, abs=0.2)
     assert summary["gain"] == pytest.approx(1, abs=0.03)
@@ -117,7 +117,7 @@ def test_where_filex_is_wrong_it_says_so_and_the_intervals_hold(planted, shape, 
 
     new = runs(500, 0)
     draws = [lexcli.predict(runs(50, seed), at=new) for seed in range(1, 6)]
-    assert {found.summary[0]["verdict"] for found in draws} == {verdict}
+    assert {found.summary[0]["outcome"] for found in draws} == {verdict}
     linear = np.mean([found.summary[0]["error_linear"] for found in draws])
     assert rms([column(found) - new["entropy"] for found in draws]) < 1.1 * linear
     assert 0.9 <= np.mean([share_inside(found, new["entropy"]) for found in draws]) <= 0.98

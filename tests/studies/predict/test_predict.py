@@ -94,7 +94,7 @@ def test_with_no_settings_it_gives_the_curves(cli, files):
 def test_the_summary_has_a_row_for_each_group(cli, files):
     rows = rows_of(cli("predict", "games.csv", "--summary"))
     assert [(row["game"], row["n"]) for row in rows] == [("nav", "7"), ("signal", "7")]
-    assert rows[1]["verdict"] == "no better"
+    assert rows[1]["outcome"] == "no better"
     assert len(json.loads(cli("predict", "games.csv", "--format", "json").stdout)["summary"]) == 2
 
 
@@ -136,7 +136,7 @@ def test_the_lewis_game_has_its_own_columns_for_two_roles(cli):
 
 def test_results_of_the_first_release_are_read():
     (summary,) = lexcli.predict(RELEASED / "study/paper-nav-size.csv").summary
-    assert (summary["n"], summary["verdict"]) == (3, "too few runs")
+    assert (summary["n"], summary["outcome"]) == (3, "too few runs")
 
 
 def test_advice_on_settings_with_no_role_works(planted):

@@ -56,8 +56,10 @@ def test_differences_are_scipys_welch_tests_with_holms_correction(against, colum
         test = stats.ttest_ind(ours, theirs, equal_var=False)
         found = [row[f"difference{end}"] for end in ("", "_low", "_high")]
         assert found == pytest.approx([ours.mean() - theirs.mean(), *test.confidence_interval()])
-        assert row["p_uncorrected"] == pytest.approx(test.pvalue)
-    assert compared.p_value.min() == pytest.approx(len(compared) * compared.p_uncorrected.min())
+        assert row["p_value_uncorrected"] == pytest.approx(test.pvalue)
+    assert compared.p_value.min() == pytest.approx(
+        len(compared) * compared.p_value_uncorrected.min()
+    )
 
 
 def test_holms_correction_by_hand():
