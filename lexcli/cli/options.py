@@ -2,7 +2,7 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, get_args, get_type_hints
 
 import typer
@@ -10,7 +10,7 @@ from typer.models import OptionInfo
 
 from lexcli.cli.output import Output
 from lexcli.core.seeds import SEED
-from lexcli.core.settings import Choice, Number, Parameter, Settings, flag, parameters, spell
+from lexcli.core.settings import Choice, Number, Parameter, Settings, Value, flag, parameters, spell
 from lexcli.core.workers import JOBS
 
 Given = Mapping[str, str | None]
@@ -30,11 +30,9 @@ def option(parameter: Parameter, panel: str = "Settings", sweeps: bool = False) 
     number = "VALUES" if sweeps else "N" if parameter.type is int else "X"
     metavar = number if isinstance(parameter, Number) else "NAME" if choices else "TEXT"
     symbol = f"{parameter.symbol}: " if parameter.symbol else ""
-    listed = f" One of: {', '.join(choices)}." if choices else ""
-    default = "" if parameter.default is None else f" By default {spell(parameter.default)}."
     declared = typer.Option(
         flag(parameter.name),
-        help=symbol + parameter.help + listed + default,
+        help=symbol + _explained(parameter.help, choices, parameter.default),
         metavar=metavar,
         autocompletion=(lambda: list(choices)) if choices else None,
         rich_help_panel=panel,
@@ -42,11 +40,16 @@ def option(parameter: Parameter, panel: str = "Settings", sweeps: bool = False) 
     return Annotated[list[str] | None, declared] if sweeps else Annotated[str | None, declared]
 
 
-def names_option(help: str, names: Iterable[str], *flags: str, **more: Any) -> Any:
+def names_option(help: str, names: Iterable[str], default: str | None = None) -> Any:
     """An option that takes one of a few names, and completes them. The command checks its value."""
     listed = list(names)
-    help = f"{help} One of: {', '.join(listed)}."
-    return typer.Option(*flags, help=help, metavar="NAME", autocompletion=lambda: listed, **more)
+    help = _explained(help, listed, default)
+    return typer.Option(help=help, metavar="NAME", autocompletion=lambda: listed)
+
+
+def _explained(help: str, choices: Sequence[str], default: Value) -> str:
+    listed = f" One of: {', '.join(choices)}." if choices else ""
+    return help + listed + ("" if default is None else f" By default {spell(default)}.")
 
 
 def column_option(help: str) -> Any:

@@ -134,8 +134,11 @@ def list_runs(tables: Iterable[Table], count: int, output: Output) -> None:
     from lexcli.cli.display import show_rows
 
     first = next(iter(tables))
-    varying = [
-        name for name, cells in first.columns.items() if len(set(cells)) > 1 or name == "seed"
+    head = first[:20]
+    telling = [
+        name
+        for name, cells in first.columns.items()
+        if name == "seed" or (len(set(cells)) > 1 and set(head.columns[name]) != {None})
     ]
-    shown = output.chosen(first.columns) if output.columns or len(first.columns) < 8 else varying
-    show_rows(Table({name: first.columns[name][:20] for name in shown}), count)
+    shown = output.chosen(first.columns) if output.columns or len(first.columns) < 8 else telling
+    show_rows(head.select(shown), count)

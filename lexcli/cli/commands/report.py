@@ -1,25 +1,16 @@
 """`lexcli report`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+import lexcli
 from lexcli.cli.command import command
+from lexcli.cli.options import Keywords, Label, column_option
 from lexcli.cli.output import Output
 from lexcli.core.errors import refuse_unused
 from lexcli.tables.settings import TableSettings
-
-
-def column_option(help: str) -> Any:
-    return typer.Option(help=help, metavar="COLUMN", show_default=False)
-
-
-Labels = Annotated[
-    list[str] | None,
-    typer.Option(help="A name for each file, in order; repeatable.", metavar="NAME"),
-]
 
 
 @command(
@@ -34,6 +25,7 @@ def report(
     ],
     reading: TableSettings,
     output: Output,
+    keywords: Keywords,
     x: Annotated[
         str | None,
         column_option("The condition along the x axis. By default time, or the last number."),
@@ -58,20 +50,15 @@ def report(
     rate: Annotated[
         list[str] | None, column_option("A measure whose interval must stay within 0 and 1.")
     ] = None,
-    label: Labels = None,
+    label: Label = None,
 ) -> None:
     """Turn runs into a table of means with 95% intervals, and a figure.
 
     It reads any results, from lexcli or not, and gives a row for each condition and measure.
     """
-    from lexcli.runs.record import provenance
-    from lexcli.studies.report import report as api
-
     if not output.draws:
         refuse_unused("needs a plot: add --figure FILE, or --format table", heatmap=heatmap)
     output.check(files)
-    chosen: dict[str, Any] = {"x": x, "y": y, "by": by, "against": against, "heatmap": heatmap}
-    chosen |= {"rate": rate, "label": label, **reading.columns()}
-    with output.progress("report") as progress:
-        found = api.report(*files, progress=progress, **chosen)
-    output.emit(found.rows, lambda: replace(found.view(), extras={"made_by": provenance()}))
+    with output.progress("Reading and averaging") as progress:
+        result = lexcli.report(*files, progress=progress, **keywords)
+    output.emit(result.rows, result.view)
