@@ -17,7 +17,7 @@ run = lexcli.lewis(
     updates=50 if "--quick" in sys.argv else 4000,
     seed=1,
 )
-meaning = lexcli.meaning(run.utterances(), label="agents", seed=1)
+meaning = lexcli.meaning(run.meanings(), label="agents", seed=1)
 grammar = lexcli.grammar(run.messages(), label="agents")
 front = lexcli.pareto(run.messages(), label="agents", seed=1)
 

@@ -1,17 +1,14 @@
 """Where the files that a run leaves, such as its agents and messages, are written."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexcli.core.files import PathLike
 from lexcli.core.outputs import Outputs, replacing
 from lexcli.core.seeds import stable_hash
-from lexcli.core.settings import Settings
-from lexcli.core.sources import Sources
 from lexcli.runs.system import System
-from lexcli.runs.trainer import Run, Trainer
 from lexcli.tables.table import Row
 
 
@@ -100,19 +97,3 @@ class RunFiles:
             and not (name in declared and declared[name].added and value == declared[name].default)
         }
         return f"{run['seed']}-{stable_hash(repr(settings), *self.digests.values()) >> 32:08x}"
-
-
-def prepare_files(
-    system: Trainer, settings: Settings, overwrite: bool, **names: PathLike | None
-) -> Callable[[Run], None]:
-    """For a call that makes one run: check now where its files go, and give what writes them."""
-    defining = list(system.defining_files({n: [v] for n, v in settings.columns().items()}))
-    digests = Sources.read(defining).digests if defining else {}
-    files = RunFiles.of(system, names, False, {**digests, **system.defining_digests})
-    files.claim(Outputs(defining, overwrite))
-
-    def keep(run: Run) -> None:
-        contents = replace(system, kept=files.system.kept).contents(run)
-        files.write(run.settings.columns() | {"seed": run.seed}, contents)
-
-    return keep

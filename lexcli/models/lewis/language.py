@@ -49,14 +49,14 @@ class Language:
     """The agents' play at one moment of training."""
 
     world: World
-    updates_made: int
+    updates_taken: int
     symbols: NDArray[np.int16]
     """By object and position, with −1 after a message's end."""
     understood: Floats
     """The share of each object's trials that the receiver got right."""
 
     def __repr__(self) -> str:
-        return f"<Language of {len(self.symbols):,} objects, after {self.updates_made:,} updates>"
+        return f"<Language of {len(self.symbols):,} objects, after {self.updates_taken:,} updates>"
 
     @cached_property
     def lengths(self) -> Integers:

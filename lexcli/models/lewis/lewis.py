@@ -1,29 +1,24 @@
 """The call for one run of the Lewis game."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lexcli.core.calls import public
 from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.core.files import PathLike
-from lexcli.core.outputs import Outputs
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
-from lexcli.core.settings import Number, parameters
+from lexcli.core.settings import parameters
 from lexcli.core.wording import mention
 from lexcli.core.workers import resolve_jobs
 from lexcli.models.lewis.settings import LewisSettings
 from lexcli.models.lewis.system import Lewis, curve_points
-from lexcli.runs.plan import note_idle_settings
-from lexcli.runs.run_files import RunFiles, prepare_files
+from lexcli.runs.lone_run import SNAPSHOT_COUNT, load_run, prepare_run
 from lexcli.tables.settings import TableSettings
 
 if TYPE_CHECKING:
     from lexcli.models.lewis.language import Language
     from lexcli.models.lewis.run import LewisRun
-
-_SNAPSHOTS = Number(name="snapshots", default=None, help="", least=0, most=10**4, whole=True)
 
 
 @public(LewisSettings, TableSettings)
@@ -52,19 +47,11 @@ def lewis(
     """
     from lexcli.models.lewis.run import run_lewis
 
-    files, cores = {"messages": messages, "meanings": meanings}, resolve_jobs(jobs)
+    files, cores = {"save": save, "messages": messages, "meanings": meanings}, resolve_jobs(jobs)
     if load is not None:
-        training = {"seed": seed, "save": save, "model": model, "snapshots": snapshots}
-        reason = "does not apply to agents that are loaded, as nothing is trained"
-        refuse_unused(reason, **settings, **training, watch=watch)
-        path = Path(load).expanduser()
-        kept = RunFiles.of(Lewis(), files, False, {})
-        kept.claim(Outputs([path], overwrite))
-        run = Lewis().load(path, {}, progress)
-        identity = run.settings.columns() | {"seed": run.seed}
-        kept.write(identity, Lewis(kept=kept.system.kept).contents(run))
-        return run
-
+        given = settings | {"seed": seed, "model": model, "snapshots": snapshots, "watch": watch}
+        loaded: LewisRun = load_run(Lewis(), load, given, files, overwrite, progress)
+        return loaded
     system = Lewis.configured(settings)
     reading = {name: settings.pop(name, None) for name in parameters(TableSettings)}
     if settings.get("objects") is None:
@@ -74,12 +61,10 @@ def lewis(
         if settings.setdefault("engine", "torch") != "torch":
             raise SettingError("engine", "must be torch for your own model")
     checked, seed = LewisSettings.of(settings), resolve_seed(seed)
-    note_idle_settings(system.parameters, {n: [v] for n, v in checked.columns().items()})
-    objects, moments = system.objects(checked), _SNAPSHOTS.check(snapshots)
-    moments = curve_points(checked, objects) if moments is None else moments
-    keep = prepare_files(system, checked, overwrite, save=save, **files)
+    objects, count = system.objects(checked), SNAPSHOT_COUNT.check(snapshots)
+    count = curve_points(checked, objects) if count is None else count
+    keep = prepare_run(system, checked, files, overwrite)
     run = run_lewis(
-        checked, objects, seed, progress, snapshots=moments, watch=watch, cores=cores, model=model
+        checked, objects, seed, progress, snapshots=count, watch=watch, cores=cores, model=model
     )
-    keep(run)
-    return run
+    return keep(run)

@@ -1,13 +1,12 @@
 """One run of the Lewis game, on either engine: a function of its settings, objects and seed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.errors import InputError, require_extra
 from lexcli.core.progress import Progress, unwatched
@@ -16,51 +15,38 @@ from lexcli.models.lewis.engines import Engine
 from lexcli.models.lewis.language import Language, World, evaluate
 from lexcli.models.lewis.objects import Objects
 from lexcli.models.lewis.settings import MEASURES, LewisSettings
+from lexcli.models.lewis.storage import pack_agents
 from lexcli.models.lewis.weights import Weights, initial_weights
-from lexcli.runs.system import DIVERGED
+from lexcli.runs.trainer import Run, final, moments
 from lexcli.tables.table import Row, Table
 
 
-def _measure(name: str) -> Any:
-    return property(lambda run: None if run.diverged else getattr(run.language, name))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class LewisRun(Result):
+class LewisRun(Run):
     """A finished run. If it diverged, its weights and measures are None."""
 
-    world: World
-    updates_made: int
+    reports = MEASURES
+
+    settings: LewisSettings
     snapshots: Sequence[Language]
-    """In order of time. The last is the result, unless the run diverged."""
+    updates_taken: int
+    world: World
     weights: Weights | None
     """As the `state_dict` of the PyTorch model names them."""
 
-    accuracy = _measure("accuracy")
-    accuracy_held_out = _measure("accuracy_held_out")
-    entropy = _measure("entropy")
-    message_entropy = _measure("message_entropy")
-    mean_length = _measure("mean_length")
-    topsim = _measure("topsim")
-    posdis = _measure("posdis")
-    bosdis = _measure("bosdis")
-    lexicon = _measure("lexicon")
+    accuracy = final("accuracy")
+    accuracy_held_out = final("accuracy_held_out")
+    entropy = final("entropy")
+    message_entropy = final("message_entropy")
+    mean_length = final("mean_length")
+    topsim = final("topsim")
+    posdis = final("posdis")
+    bosdis = final("bosdis")
+    lexicon = final("lexicon")
 
     @property
-    def settings(self) -> LewisSettings:
-        return self.world.settings
-
-    @property
-    def seed(self) -> int:
-        return self.world.seed
-
-    @property
-    def diverged(self) -> bool:
-        return self.weights is None
-
-    @property
-    def status(self) -> str:
-        return DIVERGED if self.diverged else "ok"
+    def evaluations(self) -> dict[int, Language]:
+        return {each.updates_taken: each for each in self.snapshots}
 
     @property
     def language(self) -> Language:
@@ -72,34 +58,35 @@ class LewisRun(Result):
         """Each object's message. The analyses know that these hold no padding."""
         return self.language.messages
 
-    def meanings(self) -> list[Row]:
-        """Each object's attributes, by name."""
+    def archive(self) -> bytes:
+        return pack_agents(self.world, self.weights or {})
+
+    def message_lines(self) -> Iterator[Row]:
+        return ({"message": each, "padded": False} for each in self.messages())
+
+    def meanings(self) -> Table:
+        """A row for each object: its message and meaning, and how it fared."""
         objects = self.world.objects
         values = map(objects.meaning, range(len(objects)))
-        return [dict(zip(objects.names, meaning, strict=True)) for meaning in values]
-
-    def utterances(self) -> Table:
-        """A row for each object: its meaning and message, and how it fared."""
         return Table(
             {
                 "message": self.messages(),
-                "padded": [False] * len(self.world.objects),  # Readers look before any nesting.
-                "meaning": self.meanings(),
+                "padded": [False] * len(objects),  # Readers look before any nesting.
+                "meaning": [dict(zip(objects.names, each, strict=True)) for each in values],
                 "probability": self.world.frequencies.tolist(),
                 "held_out": self.world.held_out.tolist(),
                 "accuracy": self.language.understood.tolist(),
             }
         )
 
-    def row(self) -> Row:
-        """The run as `lexcli lewis` reports it."""
-        measures = {name: getattr(self, name) for name in MEASURES}
-        return {**self.settings.columns(), "seed": self.seed, **measures}
-
-    def view(self) -> View:
+    def view(self, list_words: bool = False) -> View:
         from lexcli.models.lewis.view import run_view
 
-        return run_view(self)
+        return run_view(self, list_words)
+
+
+def _ended(world: World, updates: int, taken: list[Language], weights: Weights | None) -> LewisRun:
+    return LewisRun(world.settings, world.seed, taken, weights is None, updates, world, weights)
 
 
 def run_lewis(
@@ -125,18 +112,18 @@ def run_lewis(
         progress(engine.updates + under_way, settings.updates)
 
     with _open_engine(world, cores, model) as engine:
-        for stop in settings.moments(snapshots):
+        for stop in moments(settings.updates, snapshots):
             while (left := stop - engine.updates) > 0:
                 if not engine.train(batches.draw(min(left, engine.updates_at_once)), pulse):
-                    return LewisRun(world, engine.updates, taken, None)
+                    return _ended(world, engine.updates, taken, None)
                 pulse()
             weights = engine.weights()
             if not all(np.isfinite(values).all() for values in weights.values()):
-                return LewisRun(world, engine.updates, taken, None)
+                return _ended(world, engine.updates, taken, None)
             taken.append(evaluate(engine, world, stop, pulse))
             if watch is not None:
                 watch(taken[-1])
-    return LewisRun(world, settings.updates, taken, weights)
+    return _ended(world, settings.updates, taken, weights)
 
 
 def replay(world: World, weights: Weights, progress: Progress = unwatched) -> LewisRun:
@@ -146,7 +133,7 @@ def replay(world: World, weights: Weights, progress: Progress = unwatched) -> Le
     updates = world.settings.updates
     with open_engine(world.settings, world.objects, weights) as engine:
         language = evaluate(engine, world, updates, lambda: progress(0, 0))
-    return LewisRun(world, updates, [language], weights)
+    return _ended(world, updates, [language], weights)
 
 
 def _open_engine(world: World, cores: int, model: Any) -> AbstractContextManager[Engine]:

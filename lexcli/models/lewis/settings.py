@@ -9,7 +9,7 @@ from lexcli.core.wording import mention
 from lexcli.runs.presets import Preset
 
 MEASURES: Mapping[str, type] = {
-    "updates_made": int,
+    "updates_taken": int,
     "accuracy": float,
     "accuracy_held_out": float,
     "entropy": float,
@@ -159,11 +159,6 @@ class LewisSettings(Settings):
     def draws(self) -> int:
         """Random numbers that the sender uses in an episode."""
         return self.length * (self.choices if self.estimator == "gumbel" else 1)
-
-    def moments(self, snapshots: int) -> list[int]:
-        """Up to this many counts of updates, closer together early on, and then the last."""
-        earlier = {int(self.updates * (taken / snapshots) ** 2) for taken in range(snapshots)}
-        return sorted(earlier | {self.updates})
 
     def operations(self, features: int) -> int:
         """Roughly the floating-point operations that an episode costs if it shares none."""

@@ -8,7 +8,6 @@ import numpy as np
 from lexcli.core.seeds import SEED
 from lexcli.models.lewis.language import World
 from lexcli.models.lewis.objects import Objects
-from lexcli.models.lewis.run import LewisRun
 from lexcli.models.lewis.settings import MOST_VALUES, LewisSettings
 from lexcli.models.lewis.weights import Weights, weight_shapes
 from lexcli.runs.archive import pack, read_weights, unpack
@@ -16,15 +15,14 @@ from lexcli.runs.archive import pack, read_weights, unpack
 FORMAT, VERSION = "lexcli lewis agents", 1
 
 
-def pack_agents(run: LewisRun) -> bytes:
-    assert run.weights is not None
-    objects = run.world.objects
-    about = {"settings": run.settings.columns(), "seed": run.seed}
+def pack_agents(world: World, weights: Weights) -> bytes:
+    objects = world.objects
+    about = {"settings": world.settings.columns(), "seed": world.seed}
     about |= {"attributes": objects.names, "labels": objects.labels}
-    arrays: dict[str, Any] = {"meanings": objects.meanings, "held_out": run.world.held_out}
+    arrays: dict[str, Any] = {"meanings": objects.meanings, "held_out": world.held_out}
     if objects.counts is not None:
         arrays["counts"] = objects.counts
-    return pack(FORMAT, VERSION, about, {**arrays, **run.weights})
+    return pack(FORMAT, VERSION, about, {**arrays, **weights})
 
 
 def read_agents(path: Path) -> tuple[World, Weights]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -16,18 +16,12 @@ from lexcli.core.sources import locate
 from lexcli.core.wording import mention
 from lexcli.models.lewis.objects import Objects, every_object, read_objects
 from lexcli.models.lewis.settings import LEWIS_PRESETS, MEASURES, LewisSettings
-from lexcli.runs.system import UNFINISHED, Columns, RunFile, Values
-from lexcli.runs.trainer import Trainer
+from lexcli.runs.system import Columns, Values
+from lexcli.runs.trainer import SNAPSHOTS, Trainer, moments
 from lexcli.tables.settings import TableSettings
-from lexcli.tables.table import Row
-from lexcli.tables.writing import json_lines
 
 if TYPE_CHECKING:
-    from lexcli.charts.view import View
     from lexcli.models.lewis.run import LewisRun
-
-SNAPSHOTS = 30
-"""The most moments before the end at which a trace evaluates the agents."""
 
 _UNNAMED = "-"  # The `objects` of a table from standard input or from Python.
 
@@ -36,20 +30,6 @@ def curve_points(settings: LewisSettings, objects: Objects, most: int = SNAPSHOT
     """Snapshots for curves that are only looked at: fewer where they would rival the training."""
     affordable = settings.updates * settings.batch_size // (20 * len(objects))
     return most if len(objects) <= 1000 else min(most, affordable)
-
-
-def _agents(run: "LewisRun") -> bytes:
-    from lexcli.models.lewis.storage import pack_agents
-
-    return pack_agents(run)
-
-
-def _messages(run: "LewisRun") -> bytes:
-    return json_lines({"message": each, "padded": False} for each in run.messages())
-
-
-def _meanings(run: "LewisRun") -> bytes:
-    return json_lines(run.utterances())
 
 
 def _names_files(objects: object) -> bool:
@@ -62,13 +42,9 @@ class Lewis(Trainer):
     name = "lewis"
     settings = LewisSettings
     presets = LEWIS_PRESETS
-    trace_column = "updates_made"
+    trace_column = "updates_taken"
     table_settings = ("objects",)
-    files: ClassVar = {
-        "save": RunFile("agents_file", ".npz", _agents),
-        "messages": RunFile("messages_file", ".jsonl", _messages),
-        "meanings": RunFile("meanings_file", ".jsonl", _meanings),
-    }
+    reports = MEASURES
 
     reading: TableSettings = field(default_factory=TableSettings)
     table: Objects | None = None
@@ -89,11 +65,6 @@ class Lewis(Trainer):
         if settings.objects is None:
             return every_object(settings)
         return self.table or read_objects(locate(settings.objects), self.reading)
-
-    @property
-    def measures(self) -> Mapping[str, type]:
-        shares = {"word": int, "probability": float}
-        return {**MEASURES, **(shares if self.detail == "lexicon" else {})}
 
     def estimate_seconds(self, runs: Columns) -> Floats:
         rows = runs["updates"] * (runs["batch_size"] + 8.0) * (2 * runs["length"] + 1)
@@ -123,7 +94,7 @@ class Lewis(Trainer):
         return {"the table of objects": self.table.digest} if self.table else {}
 
     def trace_times(self, settings: LewisSettings) -> Sequence[int]:
-        return settings.moments(SNAPSHOTS)
+        return moments(settings.updates, SNAPSHOTS)
 
     def train(self, settings: LewisSettings, seed: int, progress: Progress) -> "LewisRun":
         from lexcli.models.lewis.run import run_lewis
@@ -138,20 +109,3 @@ class Lewis(Trainer):
         from lexcli.models.lewis.storage import read_agents
 
         return replay(*read_agents(path), progress)
-
-    def view(self, run: "LewisRun") -> "View":
-        from lexcli.models.lewis.view import run_view
-
-        return run_view(run, list_symbols=self.detail == "lexicon")
-
-    def rows(self, run: "LewisRun") -> Iterable[Row]:
-        final = {name: getattr(run, name) for name in MEASURES}
-        if self.detail == "lexicon":
-            shares = [None] * run.settings.size if run.lexicon is None else run.lexicon.tolist()
-            return [final | {"word": word, "probability": p} for word, p in enumerate(shares)]
-        earlier = [each for each in run.snapshots if each.updates_made < run.updates_made]
-        rows = [
-            {name: UNFINISHED if name == "status" else getattr(each, name) for name in MEASURES}
-            for each in (earlier if self.detail == "trace" else ())
-        ]
-        return [*rows, final]

@@ -1,38 +1,36 @@
 """Charts of a Lewis game: the language itself, and how it formed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from lexcli.charts.model import Axis, Chart, Line, MessageGrid, Plot
+from lexcli.charts.model import Axis, Line, MessageGrid, Plot
 from lexcli.charts.view import View, show_cell
 from lexcli.core.arrays import Integers
 from lexcli.models.lewis.language import Language
 from lexcli.models.lewis.objects import Objects
 from lexcli.models.lewis.run import LewisRun
 from lexcli.models.lewis.settings import MEASURES
-from lexcli.runs.labels import label, run_heading
+from lexcli.runs.labels import label
+from lexcli.runs.trainer import outline
 from lexcli.runs.view import lexicon_chart, lexicon_table
-from lexcli.tables.table import Table
 
 _MOST_SIDE = 40  # Rows, and columns, of the grid of messages.
 
 
 def run_view(run: LewisRun, list_symbols: bool = False) -> View:
     """One run, for a terminal or a figure."""
-    heading = run_heading("Lewis game", run.settings, run.seed)
-    summary = Table({name: [getattr(run, name)] for name in MEASURES})
-    curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
+    view = outline(run, "Lewis game", f"{run.updates_taken:,} updates", learning_curves)
     if run.diverged:
-        advice = f"Training diverged after {run.updates_made:,} updates; try a lower learning rate."
-        return View(heading, curves, sentences=[advice], summary=summary)
-    language, tables = run.language, {}
-    charts: list[Chart] = [message_grid(language), *curves]
-    if language.lexicon is not None and (list_symbols or len(curves) < 4):
-        charts.append(lexicon_chart(language.lexicon, "Symbols"))
-    if language.lexicon is not None and list_symbols:
-        tables["Commonest symbols"] = lexicon_table(language.lexicon)
-    return View(heading, charts, tables, describe(language), summary)
+        return view
+    charts, tables = [message_grid(run.language), *view.charts], {}
+    if run.lexicon is not None and (list_symbols or len(view.charts) < 4):
+        bars = lexicon_chart(run.lexicon, "Symbols")
+        charts.append(replace(bars, x=replace(bars.x, label="symbol, by rank")))
+    if run.lexicon is not None and list_symbols:
+        tables["Commonest symbols"] = lexicon_table(run.lexicon)
+    return replace(view, charts=charts, tables=tables, sentences=describe(run.language))
 
 
 def percent(share: float | None) -> str:
@@ -47,7 +45,7 @@ def describe(language: Language) -> list[str]:
         skill += f" and {percent(language.accuracy_held_out)} on {hidden:,} held out"
     shown = {name: show_cell(getattr(language, name, None)) for name in MEASURES}
     sentences = [
-        f"{skill}, after {language.updates_made:,} updates.",
+        f"{skill}, after {language.updates_taken:,} updates.",
         f"Entropy {shown['entropy']} bits a symbol and {shown['message_entropy']} a message;"
         f" mean length {shown['mean_length']}.",
     ]
@@ -66,7 +64,7 @@ def learning_curves(snapshots: Sequence[Language]) -> list[Plot]:
 
 
 def _curve(snapshots: Sequence[Language], title: str, axis: Axis, **labels: str) -> Plot:
-    updates = [each.updates_made for each in snapshots]
+    updates = [each.updates_taken for each in snapshots]
     curves = {name: np.array([getattr(each, name) for each in snapshots], float) for name in labels}
     lines = [
         Line(updates, values, labels[name], style)

@@ -4,14 +4,12 @@ import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lexcli.charts.result import Result
 from lexcli.charts.view import View
-from lexcli.core.arrays import Floats, Integers, Singles
+from lexcli.core.arrays import Integers, Singles
 from lexcli.core.errors import SettingError, require_extra
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.wording import mention
@@ -19,6 +17,9 @@ from lexcli.models.train.agents import Agents, Diverged, design_of
 from lexcli.models.train.arena import Pulse, Rules, load_rules
 from lexcli.models.train.evaluation import Budget, Evaluation, converse, evaluate, play
 from lexcli.models.train.settings import MEASURES, TrainSettings
+from lexcli.models.train.storage import pack_agents
+from lexcli.runs.trainer import Run, final, moments
+from lexcli.tables.table import Table
 
 Engine = Callable[
     [TrainSettings, Rules, int, Iterable[int], Progress], Generator[Agents, None, None]
@@ -41,30 +42,27 @@ class Snapshot:
         return self.agents.steps_taken
 
 
-def _measure(name: str) -> Any:
-    return property(lambda run: None if run.diverged else getattr(run.evaluation, name))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class TrainRun(Result):
+class TrainRun(Run):
     """A finished run. If it diverged, its agents, evaluation and measures are None."""
 
-    settings: TrainSettings
-    seed: int
-    steps_taken: int
-    snapshots: Sequence[Snapshot]
-    """In order of time. The last is the result, unless the run diverged."""
-    diverged: bool = False
+    reports = MEASURES
 
-    entropy = _measure("entropy")
-    entropy_argmax = _measure("entropy_argmax")
-    success_rate = _measure("success_rate")
-    mean_steps = _measure("mean_steps")
-    mean_reward = _measure("mean_reward")
+    settings: TrainSettings
+    snapshots: Sequence[Snapshot]
+    steps_taken: int
+
+    entropy = final("entropy")
+    entropy_argmax = final("entropy_argmax")
+    success_rate = final("success_rate")
+    mean_steps = final("mean_steps")
+    mean_reward = final("mean_reward")
+    lexicon = final("lexicon")
+    lexicon_argmax = final("lexicon_argmax")
 
     @property
-    def status(self) -> str:
-        return "diverged" if self.diverged else "ok"
+    def evaluations(self) -> dict[int, Evaluation]:
+        return {each.steps_taken: each.evaluation for each in self.snapshots}
 
     @property
     def agents(self) -> Agents | None:
@@ -74,19 +72,20 @@ class TrainRun(Result):
     def evaluation(self) -> Evaluation | None:
         return None if self.diverged else self.snapshots[-1].evaluation
 
-    @property
-    def lexicon(self) -> Floats | None:
-        """Each word's share of the evaluation's steps."""
-        return None if self.evaluation is None else self.evaluation.lexicon
+    def archive(self) -> bytes:
+        return pack_agents(self.snapshots[-1].agents)
 
     def messages(self) -> Iterator[list[int]]:
         """The words of each evaluation episode."""
         return iter(()) if self.evaluation is None else self.evaluation.messages()
 
-    def meanings(self) -> list[dict[str, Any]]:
+    def message_lines(self) -> Iterator[list[int]]:
+        return self.messages()
+
+    def meanings(self) -> Table:
         """The meaning and the one-word message of each evaluated step. It plays them again."""
         if self.agents is None or self.evaluation is None:
-            return []
+            return Table({"meaning": [], "message": []})
         rules, budget = _rules_for(self.agents, unwatched), Budget.full(self.settings)
         again = play(self.agents, rules, budget, lambda: None, sampled=True, every_meaning=True)
         if not np.array_equal(again.words, self.evaluation.episodes.words):
@@ -94,19 +93,13 @@ class TrainRun(Result):
                 f"These are other episodes than were measured: {rules.name} has changed since,"
                 " or does not follow its seed."
             )
-        pairs = zip(again.meanings, again.words.tolist(), strict=True)
-        return [{"meaning": meaning, "message": [word]} for meaning, word in pairs]
+        return Table({"meaning": again.meanings, "message": again.words[:, None].tolist()})
 
     def respond(self, observations: ArrayLike) -> tuple[Integers, Singles]:
         """The likeliest word for each row of observations, and the receiver's unclipped action."""
         if self.agents is None:
             raise Diverged(self.steps_taken)
         return converse(self.agents, observations)
-
-    def row(self) -> dict[str, Any]:
-        """The run as `lexcli train` reports it."""
-        measures = {name: getattr(self, name) for name in MEASURES}
-        return {**self.settings.columns(), "seed": self.seed, **measures}
 
     def view(self, list_words: bool = False) -> View:
         from lexcli.models.train.view import run_view
@@ -141,30 +134,30 @@ def run_training(
         progress(steps, total)
 
     rules = checked_rules(settings, seed, pulse)
-    learn = _engine(settings)
+    learn, stops = _engine(settings), moments(settings.rollouts, snapshots)
     try:
-        with closing(learn(settings, rules, seed, settings.stops(snapshots), progress)) as learning:
+        with closing(learn(settings, rules, seed, stops, progress)) as learning:
             for agents in learning:
                 steps = agents.steps_taken
                 if not all(np.isfinite(values).all() for values in agents.weights.values()):
                     raise Diverged(steps)
-                point = final = evaluate(agents, rules, on_curve, pulse)
+                point = fullest = evaluate(agents, rules, on_curve, pulse)
                 if steps == total and on_curve != full:
-                    final = evaluate(agents, rules, full, pulse)
-                taken.append(Snapshot(agents, final, point))
+                    fullest = evaluate(agents, rules, full, pulse)
+                taken.append(Snapshot(agents, fullest, point))
                 if watch is not None:
                     watch(taken[-1])
     except Diverged as divergence:
-        return TrainRun(settings, seed, divergence.steps_taken, taken, diverged=True)
-    return TrainRun(settings, seed, total, taken)
+        return TrainRun(settings, seed, taken, diverged=True, steps_taken=divergence.steps_taken)
+    return TrainRun(settings, seed, taken, diverged=False, steps_taken=total)
 
 
 def replay(agents: Agents, progress: Progress = unwatched) -> TrainRun:
     """The run that these agents ended, evaluated again."""
     rules, budget = _rules_for(agents, progress), Budget.full(agents.settings)
     played = evaluate(agents, rules, budget, lambda: progress(0, 0))
-    final = Snapshot(agents, played, played)
-    return TrainRun(agents.settings, agents.seed, agents.steps_taken, [final])
+    taken = [Snapshot(agents, played, played)]
+    return TrainRun(agents.settings, agents.seed, taken, False, agents.steps_taken)
 
 
 def _rules_for(agents: Agents, progress: Progress) -> Rules:

@@ -196,11 +196,6 @@ class TrainSettings(Settings):
         """How many times the buffer is filled."""
         return -(-self.steps // self.buffer_size)
 
-    def stops(self, snapshots: int) -> list[int]:
-        """The rollouts after which snapshots are taken: closer together early on, then the last."""
-        early = (int(self.rollouts * (taken / snapshots) ** 2) for taken in range(snapshots))
-        return sorted({*early, self.rollouts})
-
 
 TRAIN_PRESETS = {
     "learning-rate": Preset("learning_rate", {"learning_rate": "1e-4:0.1:200"}),

@@ -15,34 +15,13 @@ from lexcli.core.settings import Keyword, Parameter, lookup
 from lexcli.models.train.own.modules import own_files
 from lexcli.models.train.settings import GAMES, KEYWORD, MEASURES, TRAIN_PRESETS, TrainSettings
 from lexcli.runs.grids import parse_values
-from lexcli.runs.system import UNFINISHED, Columns, RunFile, Values
-from lexcli.runs.trainer import Trainer
-from lexcli.tables.table import Row
-from lexcli.tables.writing import json_lines
+from lexcli.runs.system import Columns, Values
+from lexcli.runs.trainer import SNAPSHOTS, Trainer, moments
 
 if TYPE_CHECKING:
-    from lexcli.charts.view import View
     from lexcli.models.train.run import TrainRun
 
-
-SNAPSHOTS = 30
-"""The most moments before the end at which a trace evaluates the agents."""
 _CURVE_POINTS = 15  # Each costs a fiftieth of a default run.
-
-
-def _agents(run: "TrainRun") -> bytes:
-    from lexcli.models.train.storage import pack_agents
-
-    assert run.agents is not None
-    return pack_agents(run.agents)
-
-
-def _messages(run: "TrainRun") -> bytes:
-    return json_lines(run.messages())
-
-
-def _meanings(run: "TrainRun") -> bytes:
-    return json_lines(run.meanings())
 
 
 def name_keywords(given: dict[str, Any]) -> None:
@@ -70,11 +49,8 @@ class Training(Trainer):
     settings = TrainSettings
     presets = TRAIN_PRESETS
     trace_column = "steps_taken"
-    files: ClassVar = {
-        "save": RunFile("agents_file", ".npz", _agents),
-        "messages": RunFile("messages_file", ".jsonl", _messages),
-        "meanings": RunFile("meanings_file", ".jsonl", _meanings),
-    }
+    reports = MEASURES
+    lexicons: ClassVar = {"probability": "lexicon", "probability_argmax": "lexicon_argmax"}
     for_loading = ("episodes", "env", "game")
 
     keywords: tuple[str, ...] = ()
@@ -105,11 +81,6 @@ class Training(Trainer):
     @property
     def parameters(self) -> Mapping[str, Parameter]:
         return {**super().parameters, **{n: Keyword(name=n, added=True) for n in self.keywords}}
-
-    @property
-    def measures(self) -> Mapping[str, type]:
-        shares = {"word": int, "probability": float, "probability_argmax": float}
-        return {**MEASURES, **(shares if self.detail == "lexicon" else {})}
 
     def estimate_seconds(self, runs: Columns) -> Floats:
         buffer, size = runs["buffer_size"], (runs["size"] + 24.0) * runs["hidden"] / 32
@@ -147,7 +118,7 @@ class Training(Trainer):
         return {str(maker): maker.digest for maker in self.makers}
 
     def trace_times(self, settings: TrainSettings) -> Sequence[int]:
-        return [stop * settings.buffer_size for stop in settings.stops(SNAPSHOTS)]
+        return [stop * settings.buffer_size for stop in moments(settings.rollouts, SNAPSHOTS)]
 
     def train(self, settings: TrainSettings, seed: int, progress: Progress) -> "TrainRun":
         from lexcli.models.train.run import run_training
@@ -165,21 +136,3 @@ class Training(Trainer):
         from lexcli.models.train.train import load_agents
 
         return load_agents(path, progress=progress, **changes)
-
-    def view(self, run: "TrainRun") -> "View":
-        return run.view(list_words=self.detail == "lexicon")
-
-    def rows(self, run: "TrainRun") -> Iterable[Row]:
-        final = {name: getattr(run, name) for name in MEASURES}
-        if self.detail == "lexicon":
-            played, empty = run.evaluation, [None] * run.settings.size
-            sampled = played.lexicon.tolist() if played else empty
-            likeliest = played.lexicon_argmax.tolist() if played else empty
-            for word, (share, argmax) in enumerate(zip(sampled, likeliest, strict=True)):
-                yield final | {"word": word, "probability": share, "probability_argmax": argmax}
-            return
-        if self.detail == "trace":
-            for snapshot in run.snapshots if run.diverged else run.snapshots[:-1]:
-                known = {"steps_taken": snapshot.steps_taken, "status": UNFINISHED}
-                yield {n: known.get(n, getattr(snapshot.evaluation, n, None)) for n in MEASURES}
-        yield final

@@ -13,7 +13,7 @@ from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.models.train.settings import TrainSettings
 from lexcli.models.train.system import Training, name_keywords
-from lexcli.runs.run_files import prepare_files
+from lexcli.runs.lone_run import SNAPSHOT_COUNT, load_run, prepare_run
 
 if TYPE_CHECKING:
     from lexcli.models.train.run import Snapshot, TrainRun
@@ -26,9 +26,10 @@ def train(
     save: PathLike | None = None,
     messages: PathLike | None = None,
     meanings: PathLike | None = None,
+    load: PathLike | None = None,
     env_arg: Mapping[str, Any] | Sequence[str] | None = None,
     overwrite: bool = False,
-    snapshots: int = 0,
+    snapshots: int | None = None,
     watch: Callable[["Snapshot"], None] | None = None,
     progress: Progress = unwatched,
     **settings: Any,
@@ -37,20 +38,23 @@ def train(
 
     The settings are those of `TrainSettings`. `env` can also be a class or a function that makes an
     environment, and `env_arg` holds keywords for it. `save`, `messages` and `meanings` name files
-    for the agents and what they say in evaluation. Up to `snapshots` earlier moments are evaluated
-    too, and each is passed to `watch`; that does not change the result.
+    for the agents and what they say in evaluation, and `load` evaluates saved agents and trains
+    none. Up to `snapshots` earlier moments are evaluated too, and each is passed to `watch`; that
+    does not change the result.
     """
     from lexcli.models.train.run import run_training
 
+    files = {"save": save, "messages": messages, "meanings": meanings}
     settings["env_arg"] = env_arg
+    if load is not None:
+        given = settings | {"seed": seed, "snapshots": snapshots, "watch": watch}
+        loaded: TrainRun = load_run(Training(), load, given, files, overwrite, progress)
+        return loaded
     name_keywords(settings)
     checked, seed = TrainSettings.of(settings), resolve_seed(seed)
-    files = {"save": save, "messages": messages, "meanings": meanings}
     system = Training.configured(settings) if any(files.values()) else Training()
-    keep = prepare_files(system, checked, overwrite, **files)
-    run = run_training(checked, seed, progress, snapshots=snapshots, watch=watch)
-    keep(run)
-    return run
+    keep, count = prepare_run(system, checked, files, overwrite), SNAPSHOT_COUNT.check(snapshots)
+    return keep(run_training(checked, seed, progress, snapshots=count or 0, watch=watch))
 
 
 @public()

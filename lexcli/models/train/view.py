@@ -1,26 +1,23 @@
 """Charts of trained agents: their lexicon, how it formed, and what its words mean."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lexcli.charts.model import Axis, Line, Plot
 from lexcli.charts.view import View
 from lexcli.models.train.evaluation import Evaluation
 from lexcli.models.train.language_chart import language_chart
 from lexcli.models.train.run import Snapshot, TrainRun
-from lexcli.models.train.settings import MEASURES
 from lexcli.runs import view as sweeps
-from lexcli.runs.labels import label, run_heading
-from lexcli.tables.table import Table
+from lexcli.runs.labels import label
+from lexcli.runs.trainer import outline
 
 
 def run_view(run: TrainRun, list_words: bool = False) -> View:
     """One run, for a terminal or a figure."""
-    heading = run_heading("Agents", run.settings, run.seed)
-    summary = Table({name: [getattr(run, name)] for name in MEASURES})
-    curves = learning_curves(run.snapshots) if len(run.snapshots) > 1 else []
+    view = outline(run, "Agents", f"{run.steps_taken:,} steps", learning_curves)
     if run.diverged:
-        advice = f"Training diverged within {run.steps_taken:,} steps; try a lower learning rate."
-        return View(heading, curves, sentences=[advice], summary=summary)
+        return view
     final = run.snapshots[-1]
     played, tables = final.evaluation, {}
     if list_words:
@@ -33,8 +30,8 @@ def run_view(run: TrainRun, list_words: bool = False) -> View:
         f"In evaluation: {won}mean steps {played.mean_steps:.4g},"
         f" mean reward {played.mean_reward:.4g}.",
     ]
-    charts = [lexicon_chart(played), language_chart(final), *curves]
-    return View(heading, charts, tables, sentences, summary)
+    charts = [lexicon_chart(played), language_chart(final), *view.charts]
+    return replace(view, charts=charts, tables=tables, sentences=sentences)
 
 
 def lexicon_chart(evaluation: Evaluation) -> Plot:

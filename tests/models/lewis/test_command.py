@@ -41,7 +41,7 @@ def test_a_trace_ends_with_the_row_and_a_lexicon_gives_its_entropy(cli):
         rows(cli("lewis", *QUICK, "--seed", "1", *more))
         for more in ([], ["--trace"], ["--lexicon"])
     )
-    times = [int(each["updates_made"]) for each in trace]
+    times = [int(each["updates_taken"]) for each in trace]
     assert trace[-1] == row and times == sorted(set(times)) and times[0] == 0
     assert {each["status"] for each in trace[:-1]} == {"training"}
     shares = np.array([float(each["probability"]) for each in lexicon])
@@ -72,8 +72,10 @@ def test_messages_that_look_padded_are_read_whole(tmp_path, monkeypatch, caplog)
         lexcli.lexicon(list(run.messages()))
     for source in (*files.values(), run.messages()):
         assert [row["tokens"] for row in lexcli.lexicon(source).rows] == [300]
-    found = [lexcli.meaning(source, shuffles=0) for source in ("meant.jsonl", run.utterances())]
-    found.append(lexcli.meaning(messages=run.messages(), meanings=run.meanings(), shuffles=0))
+    found = [lexcli.meaning(source, shuffles=0) for source in ("meant.jsonl", run.meanings())]
+    found.append(
+        lexcli.meaning(messages=run.messages(), meanings=run.world.objects.meanings, shuffles=0)
+    )
     assert [each.rows.columns["topsim"][0] for each in found] == pytest.approx([run.topsim] * 3)
     assert "pad" not in caplog.text
 
@@ -119,8 +121,8 @@ def test_a_table_gives_the_same_run_from_a_file_a_pipe_and_a_frame(cli, tmp_path
     ]
     run = lexcli.lewis(objects=pd.read_csv(tmp_path / "things.csv"), seed=1, **KEYWORDS)
     assert set(map(float, found)) == {run.entropy}
-    assert run.utterances().columns["probability"] == [0.5, 0.1, 0.2, 0.1, 0.1]
-    assert run.meanings()[-1] == {"colour": "blue", "shape": "cone"}
+    assert run.meanings().columns["probability"] == [0.5, 0.1, 0.2, 0.1, 0.1]
+    assert run.meanings()[-1]["meaning"] == {"colour": "blue", "shape": "cone"}
 
 
 def test_equal_rows_are_one_object_and_labels_stay_as_they_are():
@@ -201,7 +203,7 @@ def test_the_grid_has_each_message_in_its_objects_cell(given, shape, title):
     run = lexcli.lewis(updates=0, seed=1, **given)
     grid = message_grid(run.language)
     assert (grid.symbols.shape[:2], grid.title) == (shape, title)
-    names = [" ".join(map(str, meaning.values())) for meaning in run.meanings()]
+    names = [" ".join(map(str, line["meaning"].values())) for line in run.meanings()]
     said = dict(zip(names, run.messages(), strict=True))
     for row, down in enumerate(grid.row_names):
         for column, across in enumerate(grid.column_names):

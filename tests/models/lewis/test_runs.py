@@ -59,7 +59,7 @@ def test_a_huge_length_cost_leaves_silence_and_empty_measures():
 def test_measures_are_over_the_stated_objects_at_the_stated_weights():
     given = {"ending": "variable", "frequencies": "zipf", "held_out": 0.25, "updates": 150}
     run = lexcli.lewis(seed=2, **SMALL | given, length=6)
-    said = list(run.utterances())
+    said = list(run.meanings())
     assert sum(each["held_out"] for each in said) == 4
     assert [1 / each["probability"] for each in said] == pytest.approx(
         [rank / said[0]["probability"] for rank in range(1, 17)]
@@ -152,7 +152,7 @@ def test_divergence_is_a_status(monkeypatch):
     initial, train = run.initial_weights, lexcli.lewis
     monkeypatch.setattr(run, "initial_weights", broken)
     diverged = train(seed=1, **SMALL)
-    assert (diverged.status, diverged.updates_made, diverged.accuracy) == ("diverged", 0, None)
+    assert (diverged.status, diverged.updates_taken, diverged.accuracy) == ("diverged", 0, None)
     assert "diverged" in diverged.view().sentences[0]
 
 

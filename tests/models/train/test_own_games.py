@@ -402,3 +402,9 @@ def test_faulty_rules_are_refused(tmp_path, line, message):
     )
     with pytest.raises(lexcli.InputError, match=message):
         lexcli.train(game=file, **BRIEF)
+
+
+def test_a_lone_run_notes_an_idle_setting_and_feeds_meaning(caplog):
+    run = lexcli.train(env="FrozenLake-v1", world_radius=5, steps=0, episodes=9, seed=1)
+    assert "world_radius has no effect" in caplog.text
+    assert lexcli.meaning(run.meanings(), shuffles=0).rows[0]["rows"] == sum(run.evaluation.counts)

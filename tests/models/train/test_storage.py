@@ -70,3 +70,14 @@ def test_a_file_cannot_choose_a_module_to_import(tmp_path):
     file = altered(tmp_path, {"settings": {"size": 8, "env": "somewhere:Game-v0"}})
     with pytest.raises(lexcli.InputError, match="if you trust it"):
         lexcli.load_agents(file)
+
+
+def test_train_loads_agents_and_writes_their_files_but_never_over_them(tmp_path):
+    saved, said = tmp_path / "agents.npz", tmp_path / "said.jsonl"
+    run = lexcli.train(steps=64, buffer_size=64, episodes=5, save=saved)
+    assert lexcli.train(load=saved).row() == run.row()
+    lexcli.train(load=saved, episodes=7, messages=said)
+    assert len(said.read_text().splitlines()) == 7
+    for keywords in ({"size": 8}, {"seed": 0}, {"messages": saved, "overwrite": True}):
+        with pytest.raises(lexcli.InputError, match=next(iter(keywords))):
+            lexcli.train(load=saved, **keywords)
