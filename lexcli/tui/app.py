@@ -11,6 +11,7 @@ from typing import ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 
 from lexcli.core.progress import notes
 from lexcli.core.text import printable
@@ -48,6 +49,8 @@ class Laboratory(App[None]):
         self.theme = (LIGHT if light else DARK).name
         self._first, self._session, self._notes = first, session, _Notes(self)
         self._opened: list[LabScreen] = []
+        self._styled: dict[str, str] = {}
+        """The theme that each screen was last styled for."""
         self._while_open = ExitStack()
 
     def on_mount(self) -> None:
@@ -62,6 +65,7 @@ class Laboratory(App[None]):
         """A screen is imported when it is first shown, so that none delays another."""
         kind = getattr(import_module(f"lexcli.tui.{name}.screen"), f"{name.capitalize()}Screen")
         self._opened.append(kind(self._session))
+        self._styled[name] = self.theme
         return self._opened[-1]
 
     def on_unmount(self) -> None:
@@ -70,6 +74,17 @@ class Laboratory(App[None]):
 
     def delay_update(self, delay: float = 0) -> None:
         """Textual would hold back a change of screen for 50 ms."""
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every style sheet again on each of a screen's first two visits."""
+        if self._styled.get(self.current_mode) != self.theme:
+            self._styled[self.current_mode] = self.theme
+            super().refresh_css(animate)
+
+    def update_styles(self, node: DOMNode, animate: bool = True) -> None:
+        """A widget is styled when it is mounted, so doing that as it is made is wasted."""
+        if node.is_attached:
+            super().update_styles(node, animate)
 
     async def action_switch_mode(self, mode: str) -> None:
         if self.screen_stack:  # A key can arrive while the app is closing.

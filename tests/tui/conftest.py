@@ -39,7 +39,7 @@ def lab(tmp_path, monkeypatch):
     @asynccontextmanager
     async def start(screen="filex", size=(80, 24), fields=None, **session):
         def compose_filled(screen):
-            for name, field in screen.form.items():
+            for name, field in screen.form.fields.items():
                 field.text = (fields or {}).get(name, field.text)
             return compose(screen)
 

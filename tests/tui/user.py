@@ -57,7 +57,7 @@ class User:
         await self.press(*text)
 
     async def focus(self, name):
-        self.app.screen.query_one(f"#{name} .value").focus()
+        self.app.screen.set_focus(self.app.screen.form[name])
         await self.pilot.pause(0)
 
     async def choose(self, name, choice):

@@ -2,22 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, TypeVar
 
 from textual import events
-from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.content import Content
-from textual.widgets import Button
+from textual.binding import BindingType
+from textual.widget import Widget
 
 from lexcli.core.errors import SettingError
 from lexcli.core.settings import Parameter, Settings, parameters
-from lexcli.core.text import printable
 from lexcli.corpus.settings import MessageSettings, ReadingSettings
 from lexcli.tables.settings import TableSettings
 from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
 from lexcli.tui.widgets.fields import Field
+
+Group = TypeVar("Group", bound=Settings)
 
 _CORPUS = Parameter(
     name="corpus",
@@ -26,18 +25,19 @@ _CORPUS = Parameter(
     "The sample is the word classes of US State of the Union addresses.",
 )
 _ANNOTATED = ("tagged", "conllu", "columns", "trees")
-OPEN = Binding("o", "open", "Open", tooltip="Pick a corpus, or go back to the sample")
 
 
 class CorpusField(Field):
+    BINDINGS: ClassVar[list[BindingType]] = [("enter", "screen.open")]
+
     def __init__(self) -> None:
-        super().__init__(_CORPUS)
+        super().__init__(_CORPUS, "sample")
 
-    def compose(self) -> ComposeResult:
-        yield Button("sample", action="screen.open", compact=True, classes="value")
+    def editor(self) -> Widget:
+        return self
 
-    def name_corpus(self, path: Path | None) -> None:
-        self.query_one(Button).label = Content(printable(path.name or "/") if path else "sample")
+    async def on_click(self) -> None:
+        await self.run_action("screen.open")
 
 
 class CorpusScreen(LabScreen):
@@ -62,7 +62,7 @@ class CorpusScreen(LabScreen):
             idle |= set(parameters(MessageSettings)) if kind in _ANNOTATED else set()
         if not (path and path.is_dir()):
             idle.add("include")
-        return super().hidden(values) | (idle & set(self.form))
+        return super().hidden(values) | idle
 
     def on_mount(self) -> None:
         self._use(self.session.corpus)
@@ -87,7 +87,7 @@ class CorpusScreen(LabScreen):
 
     def _use(self, path: Path | None) -> None:
         self.corpus = self.session.corpus = self._shared = path
-        self.query_one(CorpusField).name_corpus(path)
+        self.form["corpus"].put((path.name or "/") if path else "sample")
 
     def accept_corpus(self) -> None:
         self._good = self.corpus
@@ -106,6 +106,6 @@ class CorpusScreen(LabScreen):
             self.complain(error, "Press o to pick a corpus.")
 
 
-def part(settings: type[Settings], values: dict[str, object]) -> dict[str, object]:
-    """The values that belong to one group of settings."""
-    return {name: values[name] for name in parameters(settings)}
+def part(settings: type[Group], values: Mapping[str, Any]) -> Group:
+    """One group of settings, from the values of all the fields."""
+    return settings.of({name: values[name] for name in parameters(settings)})

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical, VerticalScroll
+from textual.containers import Container, Vertical
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Static
 
 from lexcli.core.errors import SettingError
@@ -24,39 +25,20 @@ from lexcli.tui.session import SCREENS, Session, short_seed
 from lexcli.tui.widgets.bars import CommandBar, KeyBar, NavigationBar
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import Field, NumberField
+from lexcli.tui.widgets.form import REST, Form
+from lexcli.tui.widgets.panels import Panels
 from lexcli.tui.widgets.readout import Passage, Readout
 from lexcli.tui.widgets.timeline import Timeline
 
-WIDE, TALL = 130, 40
-_BROAD, _MIDDLING, _ROOMY = 112, 30, 56
 _BLINK_SECONDS = 0.15
-
-NEW_SEED = Binding("n", "new_seed", "New seed", tooltip="Draw a new seed")
-EVERY_SCREEN = [
-    Binding("z", "zoom", "Zoom", tooltip="Enlarge each chart in turn (or double-click one)"),
-    Binding("c", "copy", "Copy", tooltip="Copy the command that gives this result"),
-    Binding("ctrl+s", "save", "Save", tooltip="Save the rows and the figure"),
-]
-"""Each screen lists these after its own, which is their order in the footer."""
-
-
-def stepping(name: str, tooltip: str) -> list[BindingType]:
-    """The keys that move along the timeline."""
-    return [
-        Binding("right_square_bracket", "step(1)", name, key_display="[ ]", tooltip=tooltip),
-        Binding("right", "step(1)", show=False),
-        Binding("left_square_bracket,left", "step(-1)", show=False),
-        Binding("right_curly_bracket", "step(1, True)", show=False),
-        Binding("left_curly_bracket", "step(-1, True)", show=False),
-    ]
+_SEED = replace(SEED, default=0, help="The same seed and settings give the same result.")
 
 
 def _size_classes(width: int, height: int) -> dict[str, bool]:
-    return {"-broad": width >= _BROAD, "-middling": height >= _MIDDLING, "-roomy": height >= _ROOMY}
-
-
-class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
-    BORDER_TITLE = "Settings"
+    """The style sheets lay a screen out by these."""
+    across = {"-narrow": width < 130, "-broad": width >= 112, "-wide": width >= 130}
+    down = {"-short": height < 40, "-middling": height >= 30, "-tall": height >= 40}
+    return across | down | {"-roomy": height >= 56}
 
 
 class About(Static):
@@ -66,15 +48,15 @@ class About(Static):
 class LabScreen(Screen[None]):
     """A subclass gives its `fields` and `panels`, and in `run` turns the fields into scenes."""
 
-    AUTO_FOCUS = "Input"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]  # noqa: RUF012
+    AUTO_FOCUS = "NumberField"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark", "help", show=False),
         Binding("escape", "back", show=False),
     ]
     ABOUT: ClassVar[str]
     """The help, in paragraphs. A large screen always shows the first."""
+    ORDER: ClassVar[tuple[str, ...]] = (REST,)
+    """Of the fields. A small screen has only the first few in sight."""
     mode: ClassVar[str]
     activity = "Working"
     unsaved_seconds = 0.0
@@ -83,23 +65,17 @@ class LabScreen(Screen[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         # With its size known from the start, the screen is styled once and not twice.
-        width, height = self.app.size
-        self.add_class(
-            "-wide" if width >= WIDE else "-narrow",
-            "-tall" if height >= TALL else "-short",
-            *(name for name, holds in _size_classes(width, height).items() if holds),
-            update=False,
-        )
+        self.update_classes(_size_classes(*self.app.size), update=False)
         self.session = session
-        self.form = {field.parameter.name: field for field in self.fields()}
+        seed = NumberField(_SEED, session.seed, stride=1)
+        self.form = Form([*self.fields(), seed], self.ORDER, self.hidden)
         self.scene: Scene | None = None
         self.lane = Lane(self, self.failed)
         self.timeline = Timeline()
-        self._notice = ""
-        self._failure = ""
-        self._zoomed: ChartView | None = None
+        self._notice = self._failure = ""
 
     def fields(self) -> Iterable[Field]:
+        """All but the seed's."""
         raise NotImplementedError
 
     def panels(self) -> ComposeResult:
@@ -117,24 +93,19 @@ class LabScreen(Screen[None]):
 
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
         """The fields that have no effect, given the good ones' values. They read as defaults."""
-        return {name for name, field in self.form.items() if not field.parameter.applies(values)}
-
-    def seed_field(self) -> Field:
-        seed = replace(SEED, default=0, help="The same seed and settings give the same result.")
-        return NumberField(seed, self.session.seed, stride=1)
+        return {name for name, f in self.form.fields.items() if not f.parameter.applies(values)}
 
     def compose(self) -> ComposeResult:
-        self._good_values()
+        self.form.read()
         yield NavigationBar(self.mode)
         with Container(id="body"):
             with Vertical(id="side"):
                 yield Readout()
-                yield Form(*self.form.values())
+                yield self.form
                 yield Static(id="hint", markup=False)
                 yield About(self._about()[0], markup=False)
             with Vertical(id="main"):
-                with Container(id="panels"):
-                    yield from self.panels()
+                yield Panels(*self.panels(), id="panels")
                 yield from self.below_panels()
                 yield self.timeline
         yield CommandBar()
@@ -150,15 +121,22 @@ class LabScreen(Screen[None]):
             view.redraw()
 
     def on_resize(self, event: events.Resize) -> None:
-        for name, holds in _size_classes(*event.size).items():
-            self.set_class(holds, name)
+        self.update_classes(_size_classes(*event.size), animate=False)
+        if event.size == self.outer_size:  # It is laid out already.
+            event.prevent_default()
 
     def on_screen_suspend(self) -> None:
         self.timeline.play(False)
 
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if isinstance(field := event.widget.parent, Field):
+    def set_focus(
+        self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False
+    ) -> None:
+        field = widget.parent if widget and isinstance(widget.parent, Field) else widget
+        if isinstance(field, Field):
             self.query_one("#hint", Static).update(field.parameter.help, layout=False)
+            field.scroll_visible()
+            widget, scroll_visible = field.editor(), False
+        super().set_focus(widget, scroll_visible, from_app_focus)
 
     # From the fields to work.
 
@@ -190,28 +168,9 @@ class LabScreen(Screen[None]):
 
     def read_fields(self) -> dict[str, Any] | None:
         """Every field's value, or None where any is bad. It marks those."""
-        values = self._good_values()
-        self._failure = ""
+        values, self._failure = self.form.read(), ""
         self.set_notice("")
-        return values if len(values) == len(self.form) else None
-
-    def _good_values(self) -> dict[str, Any]:
-        """The good values. Only the fields that apply are left on show."""
-        values, problems = {}, {}
-        for name, field in self.form.items():
-            try:
-                values[name] = field.value
-            except SettingError as error:
-                problems[name] = error.problem
-        hidden = self.hidden(values)
-        for name, field in self.form.items():
-            field.mark("" if name in hidden else problems.get(name, ""))
-            if field.display == (name in hidden):
-                field.display = name not in hidden
-        return values | {name: self.form[name].parameter.default for name in hidden}
-
-    def _shown_fields(self) -> dict[str, Field]:
-        return {name: field for name, field in self.form.items() if field.display}
+        return values
 
     def start(self, work: Callable[[Job], Outcome], done: Callable[[Outcome], object]) -> None:
         if self._failure:  # It is not this work's.
@@ -233,7 +192,7 @@ class LabScreen(Screen[None]):
         self.timeline.show_work(job.share, f"{self.activity}…")
 
     def failed(self, error: BaseException) -> None:
-        if isinstance(error, SettingError) and error.name in self._shown_fields():
+        if isinstance(error, SettingError) and error.name in self.form.shown:
             self.form[error.name].mark(briefly(error.problem))
             self.form[error.name].scroll_visible()
             self._update_bar()
@@ -267,10 +226,8 @@ class LabScreen(Screen[None]):
 
     def _update_bar(self) -> None:
         bar = self.query_one(CommandBar)
-        if bad := next((field for field in self.form.values() if field.problem), None):
-            bar.show_notice(f"{bad.parameter.label}: {bad.problem}", bad=True)
-        elif self._failure:
-            bar.show_notice(self._failure, bad=True)
+        if bad := self.form.problem or self._failure:
+            bar.show_notice(bad, bad=True)
         elif self._notice:
             bar.show_notice(self._notice, bad=False)
         elif self.scene:
@@ -295,35 +252,20 @@ class LabScreen(Screen[None]):
         self._failure = f"There is no plot: {describe(event.error)}."
         self._update_bar()
 
-    # Zooming.
-
     def action_zoom(self) -> None:
-        views = [None, *(view for view in self.query(ChartView) if view.drawing)]
-        place = views.index(self._zoomed) if self._zoomed in views else 0
-        self.zoom(views[(place + 1) % len(views)])
-
-    @on(ChartView.Zoomed)
-    def _double_clicked(self, event: ChartView.Zoomed) -> None:
-        self.zoom(None if self._zoomed else event.view)
-
-    def zoom(self, view: ChartView | None) -> None:
-        self._zoomed = view
-        panels = self.query_one("#panels")
-        panels.set_class(view is not None, "-zoomed")
-        for panel in panels.children:
-            panel.set_class(view is not None and panel is not view, "-aside")
+        self.query_one(Panels).zoom_next()
 
     def action_back(self) -> None:
         """Undo a zoom, or else leave the fields."""
-        if self._zoomed:
-            self.zoom(None)
+        if (panels := self.query_one(Panels)).zoomed:
+            panels.zoom(None)
         else:
             self.set_focus(next((view for view in self.query(ChartView) if view.focusable), None))
 
     # Taking the result away.
 
     def action_help(self) -> None:
-        parameters = [field.parameter for field in self._shown_fields().values()]
+        parameters = [field.parameter for field in self.form.shown.values()]
         self.app.push_screen(
             HelpDialog(SCREENS[self.mode], self._about(), parameters, self._keys())
         )
@@ -344,7 +286,8 @@ class LabScreen(Screen[None]):
         if scene is None or not (scene.rows or scene.charts):
             self.notify("There is nothing to save yet.", severity="warning")
         else:
-            if self._zoomed and (name := self._zoomed.id or "") in scene.charts:
+            zoomed = self.query_one(Panels).zoomed
+            if zoomed and (name := zoomed.id or "") in scene.charts:
                 scene = replace(scene, charts={name: scene.charts[name]})
             self.app.push_screen(
                 SaveDialog(self.mode, scene), lambda paths: self.saved(paths) if paths else None

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.binding import Binding, BindingType
 
 from lexcli.core.settings import Settings
-from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, LabScreen, stepping
+from lexcli.tui.common.keys import EVERY_SCREEN, NEW_SEED, stepping
+from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.jobs import Job
 from lexcli.tui.widgets.fields import Field
 

@@ -7,7 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from lexcli.models.filex.settings import FilexSettings
-from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, LabScreen, stepping
+from lexcli.tui.common.keys import EVERY_SCREEN, NEW_SEED, stepping
+from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.jobs import Job
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import Field, fields_of
@@ -26,6 +27,10 @@ class FilexScreen(LabScreen):
     log₂S bits if all are equally common, and 0 if one word is all there is.
     """
 
+    DEFAULT_CSS = """
+    FilexScreen #panels { grid-size: 2 1; }
+    FilexScreen.-tall #panels { grid-size: 1 2; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play", "Play", tooltip="Play the process over its iterations, or pause"),
         *stepping("Step", "Go back and forth in time; { } take the smallest steps"),
@@ -37,8 +42,7 @@ class FilexScreen(LabScreen):
     replay: "FilexReplay"
 
     def fields(self) -> Iterator[Field]:
-        yield from fields_of(FilexSettings)
-        yield self.seed_field()
+        return fields_of(FilexSettings)
 
     def panels(self) -> ComposeResult:
         yield ChartView("lexicon")

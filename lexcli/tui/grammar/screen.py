@@ -9,17 +9,16 @@ from textual.binding import Binding, BindingType
 
 from lexcli.analyses.grammar.settings import CLASSES, GrammarSettings
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.tui.common.corpus_screen import OPEN, CorpusField, CorpusScreen, part
-from lexcli.tui.common.screen import EVERY_SCREEN, stepping
+from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen, part
+from lexcli.tui.common.keys import EVERY_SCREEN, OPEN, stepping
 from lexcli.tui.jobs import Job
 from lexcli.tui.widgets.charts import ChartView, HeatmapView
 from lexcli.tui.widgets.fields import Field, NumberField, fields_of
+from lexcli.tui.widgets.form import REST
 from lexcli.tui.widgets.readout import Passage
 
 if TYPE_CHECKING:
     from lexcli.tui.grammar.scene import Level
-
-_FIRST = ("symbols", "cluster_on", "moves", "window", "vocabulary", "sample")
 
 
 class GrammarScreen(CorpusScreen):
@@ -34,12 +33,26 @@ class GrammarScreen(CorpusScreen):
     """
 
     AUTO_FOCUS = "HeatmapView"
+    DEFAULT_CSS = """
+    GrammarScreen #panels { grid-size: 2 2; grid-columns: 2fr 1fr; grid-rows: 1fr 2; }
+    GrammarScreen #pair { column-span: 2; scrollbar-size-vertical: 0; }
+    GrammarScreen #attractions, GrammarScreen #repulsions { display: none; }
+    GrammarScreen.-wide.-tall {
+        #panels { grid-size: 3 2; grid-rows: 1fr 7; grid-columns: 62fr 50fr 43fr; }
+        #couplings { column-span: 2; }
+        #panels Passage { display: block; column-span: 1; padding: 0 1; }
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "focus_map", "Cursor", key_display="↑↓←→", tooltip="Move over the heat map"),
         *stepping("Level", "Step through the levels: fewer classes, or more"),
         OPEN,
         *EVERY_SCREEN,
     ]
+    ORDER = (
+        *("corpus", "classes", "symbols", "cluster_on", "moves", "window", "vocabulary", "sample"),
+        *("seed", REST),
+    )
     mode = "grammar"
     level: "Level | None" = None
     _source: object = None
@@ -47,10 +60,8 @@ class GrammarScreen(CorpusScreen):
     _cursor = (0, 0)
 
     def fields(self) -> Iterator[Field]:
-        fields = {f.parameter.name: f for f in fields_of(GrammarSettings, CorpusSettings)}
         self._count = NumberField(CLASSES, blank="all", stride=1)
-        yield from (CorpusField(), self._count)
-        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+        yield from (CorpusField(), self._count, *fields_of(GrammarSettings, CorpusSettings))
 
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
         hidden = super().hidden(values) | GrammarSettings.unused(values).keys()
@@ -71,8 +82,8 @@ class GrammarScreen(CorpusScreen):
         self._source = None
 
     def run(self, values: dict[str, Any]) -> None:
-        reading = CorpusSettings.of(part(CorpusSettings, values))
-        settings = GrammarSettings.of(part(GrammarSettings, values))
+        reading = part(CorpusSettings, values)
+        settings = part(GrammarSettings, values)
         seed = values["seed"] if reading.sample else None
         source, classes = (self.corpus, reading, settings, seed), values["classes"]
         earlier = self.level if source == self._source else None

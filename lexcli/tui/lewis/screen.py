@@ -9,12 +9,10 @@ from lexcli.models.lewis.settings import LewisSettings
 from lexcli.tui.common.training import TrainingScreen
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import Field, fields_of
+from lexcli.tui.widgets.form import REST
 
 if TYPE_CHECKING:
     from lexcli.tui.common.replay import Replay
-
-_FIRST = ("task", "attributes", "values", "size", "length", "ending", "length_cost", "estimator")
-_THEN = ("updates", "learning_rate", "batch_size")
 
 
 class LewisScreen(TrainingScreen):
@@ -37,14 +35,15 @@ class LewisScreen(TrainingScreen):
     LewisScreen.-short #language { row-span: 2; }
     LewisScreen.-short #entropy { display: none; }
     """
+    ORDER = (
+        *("task", "attributes", "values", "size", "length", "ending", "length_cost", "estimator"),
+        *("updates", "learning_rate", "batch_size", "seed", REST, "objects"),
+    )
     mode = "lewis"
     settings = LewisSettings
 
     def fields(self) -> Iterator[Field]:
-        fields = {field.parameter.name: field for field in fields_of(LewisSettings)}
-        own_objects = fields.pop("objects")
-        yield from [fields.pop(name) for name in (*_FIRST, *_THEN)]
-        yield from [self.seed_field(), *fields.values(), own_objects]
+        return fields_of(LewisSettings)
 
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
         return super().hidden(values) | (

@@ -8,19 +8,19 @@ from textual.binding import BindingType
 
 from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings, LawSettings
 from lexcli.core.settings import Choice, parameters
-from lexcli.tui.common.corpus_screen import OPEN, CorpusField, CorpusScreen, part
+from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen, part
+from lexcli.tui.common.keys import EVERY_SCREEN, NEW_SEED, OPEN, stepping
 from lexcli.tui.common.scene import Scene, changes
-from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, stepping
 from lexcli.tui.jobs import Job
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import ChoiceField, Field, fields_of
+from lexcli.tui.widgets.form import REST
 from lexcli.tui.widgets.readout import Passage
 
 if TYPE_CHECKING:
     from lexcli.analyses.lexicon.result import Lexicons
 
 VIEWS = ("first", "second", "third", "fourth")
-_FIRST = ("symbols", "size", "sample", "end_token", "padding", "unit")
 _FIT = Choice(
     name="fit",
     default="filex",
@@ -54,16 +54,18 @@ class LexiconScreen(CorpusScreen):
         *EVERY_SCREEN,
     ]
     AUTO_FOCUS = "#findings"
+    ORDER = (
+        *("corpus", "fit", "symbols", "size", "sample", "end_token", "padding", "unit"),
+        *("seed", REST),
+    )
     mode = "lexicon"
     _scenes: Sequence[Scene] = ()
     _measured: "tuple[object, Lexicons] | None" = None
     """The last result before its fit, and what it was read from."""
 
     def fields(self) -> Iterator[Field]:
-        groups = LawSettings, HeldSettings, CorpusOrTableSettings
-        fields = {field.parameter.name: field for field in fields_of(*groups)}
         yield from (CorpusField(), ChoiceField(_FIT))
-        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+        yield from fields_of(LawSettings, HeldSettings, CorpusOrTableSettings)
 
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
         unfitted = parameters(HeldSettings) if values.get("fit") == "none" else ()
@@ -79,8 +81,8 @@ class LexiconScreen(CorpusScreen):
 
     def run(self, values: dict[str, Any]) -> None:
         """The laws come first, as the fit can take far longer."""
-        reading = CorpusOrTableSettings.of(part(CorpusOrTableSettings, values))
-        held = HeldSettings.of(part(HeldSettings, values))
+        reading = part(CorpusOrTableSettings, values)
+        held = part(HeldSettings, values)
         path, jobs = self.corpus, self.session.jobs
         settings: dict[str, Any] = changes(reading) | {
             name: values[name] for name in ("unit", "seed")

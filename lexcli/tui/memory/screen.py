@@ -9,17 +9,17 @@ from textual.binding import BindingType
 from lexcli.analyses.memory.settings import MemorySettings
 from lexcli.core.settings import Choice
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.tui.common.corpus_screen import OPEN, CorpusField, CorpusScreen, part
-from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, stepping
+from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen, part
+from lexcli.tui.common.keys import EVERY_SCREEN, NEW_SEED, OPEN, stepping
 from lexcli.tui.jobs import Job
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import ChoiceField, Field, fields_of
+from lexcli.tui.widgets.form import REST
 from lexcli.tui.widgets.readout import Passage
 
 if TYPE_CHECKING:
     from lexcli.tui.memory.scene import Recall
 
-_FIRST = ("symbols", "max_distance", "max_history")
 _SWITCHES = {
     "states": "Whether to reconstruct the ε-machine. The rows are then its transitions.",
     "within": "Whether to keep pairs and histories inside a sentence or message.",
@@ -56,16 +56,15 @@ class MemoryScreen(CorpusScreen):
         OPEN,
         *EVERY_SCREEN,
     ]
+    ORDER = ("corpus", *_SWITCHES, "symbols", "max_distance", "max_history", "seed", REST)
     mode = "memory"
     activity = "Reading and measuring"
     recall: "Recall | None" = None
 
     def fields(self) -> Iterator[Field]:
-        fields = {f.parameter.name: f for f in fields_of(MemorySettings, CorpusSettings)}
-        yield CorpusField()
+        yield from (CorpusField(), *fields_of(MemorySettings, CorpusSettings))
         for name, help in _SWITCHES.items():
             yield ChoiceField(Choice(name=name, default="no", help=help, choices=("no", "yes")))
-        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
 
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
         unused = set() if values.get("states") == "yes" else {"significance"}
@@ -76,7 +75,7 @@ class MemoryScreen(CorpusScreen):
         yield Passage("findings")
 
     def run(self, values: dict[str, Any]) -> None:
-        groups = [kind.of(part(kind, values)) for kind in (CorpusSettings, MemorySettings)]
+        groups = [part(kind, values) for kind in (CorpusSettings, MemorySettings)]
         path, switches = self.corpus, [name for name in _SWITCHES if values[name] == "yes"]
 
         def work(job: Job) -> "Recall":

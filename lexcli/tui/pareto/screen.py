@@ -8,19 +8,18 @@ from textual.binding import Binding, BindingType
 
 from lexcli.analyses.pareto.settings import BETA, FrontSettings
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.tui.common.corpus_screen import OPEN, CorpusField, CorpusScreen, part
+from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen, part
+from lexcli.tui.common.keys import EVERY_SCREEN, OPEN, stepping
 from lexcli.tui.common.scene import Scene
-from lexcli.tui.common.screen import EVERY_SCREEN, stepping
 from lexcli.tui.jobs import Job, Lane
 from lexcli.tui.session import Session
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import Field, NumberField, fields_of
+from lexcli.tui.widgets.form import REST
 from lexcli.tui.widgets.readout import Passage
 
 if TYPE_CHECKING:
     from lexcli.tui.pareto.scene import FrontWalk
-
-_FIRST = ("symbols", "objectives", "method", "shuffles", "cluster_on")
 
 
 class ParetoScreen(CorpusScreen):
@@ -40,12 +39,25 @@ class ParetoScreen(CorpusScreen):
     criticality.
     """
 
+    DEFAULT_CSS = """
+    ParetoScreen #panels { grid-size: 2 2; grid-columns: 5fr 3fr; }
+    ParetoScreen #front { row-span: 2; }
+    ParetoScreen #findings { display: none; }
+    ParetoScreen.-tall {
+        #panels { grid-size: 2 3; grid-columns: 2fr 1fr; grid-rows: 2fr 3fr 9; }
+        #findings { display: block; column-span: 2; }
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         *stepping("Move", "Move along the front; { } go one grammar at a time"),
         Binding("n", "new_sentences", "New sentences", tooltip="Draw other sentences"),
         OPEN,
         *EVERY_SCREEN,
     ]
+    ORDER = (
+        *("corpus", "beta", "symbols", "objectives", "method", "shuffles", "cluster_on"),
+        *("seed", REST),
+    )
     mode = "pareto"
     activity = "Searching and testing"
 
@@ -57,10 +69,8 @@ class ParetoScreen(CorpusScreen):
         self._picking = Lane(self, self.failed)
 
     def fields(self) -> Iterator[Field]:
-        fields = {f.parameter.name: f for f in fields_of(FrontSettings, CorpusSettings)}
         self._beta = NumberField(BETA, blank="turn ↑↓", stride=0.01)
-        yield from (CorpusField(), self._beta)
-        yield from [*(fields.pop(name) for name in _FIRST), self.seed_field(), *fields.values()]
+        yield from (CorpusField(), self._beta, *fields_of(FrontSettings, CorpusSettings))
 
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
         hidden = super().hidden(values) | FrontSettings.unused(values).keys()
@@ -74,8 +84,8 @@ class ParetoScreen(CorpusScreen):
         self._source = None
 
     def run(self, values: dict[str, Any]) -> None:
-        reading = CorpusSettings.of(part(CorpusSettings, values))
-        settings = FrontSettings.of(part(FrontSettings, values))
+        reading = part(CorpusSettings, values)
+        settings = part(FrontSettings, values)
         source = self.corpus, reading, settings, values["seed"]
         if source == self._source:
             if self.lane.job is None:

@@ -84,7 +84,7 @@ def _calibrated(sweep: Gathered, span: tuple[float, float]) -> Means | None:
     return sweep_curve(plan.system, runs, sweep.experiment.swept, span, _CURVE_STYLE)
 
 
-def read_results(path: Path, given: Mapping[str, Any], progress: Progress) -> Scene:
+def opened_scene(path: Path, given: Mapping[str, Any], progress: Progress) -> Scene:
     """A file of results, or a folder's CSV files, as `report` or `compare` reads them."""
     files = sorted(path.glob("[!.]*.csv")) if path.is_dir() else [path]
     if not files:

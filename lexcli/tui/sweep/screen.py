@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,35 +10,26 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
 
 from lexcli.core.errors import SettingError
-from lexcli.core.outputs import RECORD_SUFFIX
-from lexcli.core.settings import parameters
+from lexcli.tui.common.keys import EVERY_SCREEN, NEW_SEED
 from lexcli.tui.common.scene import Scene
-from lexcli.tui.common.screen import EVERY_SCREEN, NEW_SEED, LabScreen
+from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
 from lexcli.tui.dialogs.confirm import unless_dear
 from lexcli.tui.jobs import Job, Lane, yield_to_interface
 from lexcli.tui.session import SCRATCH_PREFIX, Session, short_seed
-from lexcli.tui.sweep.request import (
-    ENDS,
-    TRAINING,
-    FileSettings,
-    Request,
-    SweepSettings,
-    end_of_range,
-    suggested_values,
-)
+from lexcli.tui.sweep.form import FOR_FILES, ORDER, follow_change, sweep_fields, unused_by_sweep
+from lexcli.tui.sweep.request import Request
 from lexcli.tui.widgets.charts import ChartView
-from lexcli.tui.widgets.fields import Field, NumberField, field_for, fields_of
+from lexcli.tui.widgets.fields import Field
+from lexcli.tui.widgets.panels import Panels
 from lexcli.tui.widgets.readout import Passage
 from lexcli.tui.widgets.timeline import duration
 
 if TYPE_CHECKING:
     from lexcli.tui.sweep.scene import LiveScenes
 
-_FIRST = ("points", "runs", "game", "second", "values", "runs_dir", "overwrite", "steps")
 _PANELS = 6
 _REDRAW_SECONDS = 0.6
 
@@ -58,7 +49,20 @@ class SweepScreen(LabScreen):
     another day, here or with the command on show.
     """
 
-    AUTO_FOCUS = "#from Input"
+    AUTO_FOCUS = "#from"
+    DEFAULT_CSS = """
+    SweepScreen {
+        #panels { grid-size: 1 1; }
+        #panels.-of2 { grid-size: 2 1; }
+        #panels.-of3 { grid-size: 3 1; }
+        #panels.-of4 { grid-size: 4 1; }
+        #panels.-of5, #panels.-of6 { grid-size: 3 2; }
+        .-unused, #taus { display: none; }
+    }
+    SweepScreen.-tall #panels.-of4 { grid-size: 2 2; }
+    SweepScreen.-wide.-tall #taus { display: block; height: 7; margin: 1 1 0 0; }
+    SweepScreen.-wide.-tall #taus.-long { height: 11; padding: 0 2; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "run", "Run", tooltip="Run the sweep that the fields describe, or carry on"),
         Binding("a", "run_paper", "All four", tooltip="Run the paper's four panels, at a tenth"),
@@ -68,10 +72,14 @@ class SweepScreen(LabScreen):
         replace(NEW_SEED, show=False),
         *EVERY_SCREEN,
     ]
+    ORDER = ORDER
     mode = "sweep"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        seed = self.form["seed"]
+        seed.parameter, seed.blank = replace(seed.parameter, default=None), "as stored"
+        self.form["second"].blank = "none"
         self.live: LiveScenes | None = None
         self.opened: Path | None = None
         """The results on show, in place of a sweep."""
@@ -81,28 +89,13 @@ class SweepScreen(LabScreen):
         self._next_redraw = self._earlier_seconds = 0.0
 
     def fields(self) -> Iterator[Field]:
-        fields = {field.parameter.name: field for field in fields_of(SweepSettings)}
-        for name, parameter in TRAINING.items():
-            fields[name] = field_for(parameter, self.session.game if name == "game" else None)
-        fields["second"].blank = "none"
-        seed = self.seed_field()
-        seed.parameter, seed.blank = replace(seed.parameter, default=None), "as stored"
-        yield from fields_of(FileSettings)
-        yield (swept := fields.pop("sweep"))
-        yield from (NumberField(*end_of_range(swept.parameter.default, end)) for end in ENDS)
-        yield from [*(fields.pop(name) for name in _FIRST), seed, *fields.values()]
+        return sweep_fields(self.session.game)
 
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
-        for_files = set(parameters(FileSettings))
-        if self.opened:
-            return set(self.form) - for_files - {"keep_failed" if values["view"] != "means" else ""}
-        unused = {
-            "values": values["second"] is None,
-            "overwrite": values["runs_dir"] is None,
-            "keep_failed": values["game"] != "nav" or values["sweep"] == "temperature",
-        }
-        varied = {values["sweep"], values["second"]} - {None}
-        return super().hidden(values) | for_files | varied | {n for n in unused if unused[n]}
+        if not self.opened:
+            return super().hidden(values) | unused_by_sweep(values)
+        used = {*FOR_FILES, "keep_failed"} if values["view"] != "means" else FOR_FILES
+        return set(self.form.fields).difference(used)
 
     def panels(self) -> ComposeResult:
         for number in range(_PANELS):
@@ -112,18 +105,10 @@ class SweepScreen(LabScreen):
         yield Passage("taus")
 
     def changed(self, field: Field) -> None:
-        name = field.parameter.name
         if self.opened:
             self._read_file()
             return
-        if name == "sweep":
-            for end in ENDS:
-                self.form[end].parameter, value = end_of_range(field.value, end)
-                self.form[end].put(value)
-        elif name == "second":
-            self.form["values"].put(field.value and suggested_values(field.value))
-        elif name == "runs_dir" and field.value and _holds_runs(field.value):
-            self.form["seed"].put(None)
+        follow_change(self.form, field)
         if self.read_fields() is not None:
             self.set_notice("The settings have changed: press r to sweep with them.")
 
@@ -142,7 +127,7 @@ class SweepScreen(LabScreen):
         if results or self.opened:
             self.opened = results
             self.read_fields()
-            self.set_focus(self.query_one("#view .value" if results else "#from .value"))
+            self.set_focus(self.form["view" if results else "from"])
 
     def retry(self) -> None:
         if self.opened:
@@ -246,9 +231,9 @@ class SweepScreen(LabScreen):
 
     def _show(self, scene: Scene) -> None:
         count = min(max(len(scene.charts), 1), _PANELS)
-        panels = self.query_one("#panels", Container)
+        panels = self.query_one(Panels)
         if not panels.has_class(f"-of{count}"):
-            self.zoom(None)
+            panels.zoom(None)
             self.query_one("#taus").set_class(count > 1, "-long")
             panels.set_classes(f"-of{count}")
             for number, view in enumerate(self.query(ChartView)):
@@ -269,7 +254,7 @@ class SweepScreen(LabScreen):
         def picked(choice: Picked | None) -> None:
             if choice and (path := choice.path):
                 self._switch_to(path)
-                for name in parameters(FileSettings):
+                for name in FOR_FILES:
                     self.form[name].put(None)
                 self._read_file()
 
@@ -280,12 +265,12 @@ class SweepScreen(LabScreen):
         path, values = self.opened, self.read_fields()
         if path is None or values is None:
             return
-        given = {name: values[name] for name in (*parameters(FileSettings), "keep_failed")}
+        given = {name: values[name] for name in (*FOR_FILES, "keep_failed")}
 
         def work(job: Job) -> Scene:
-            from lexcli.tui.sweep.scene import read_results
+            from lexcli.tui.sweep.scene import opened_scene
 
-            return read_results(path, given, job.progress)
+            return opened_scene(path, given, job.progress)
 
         def done(scene: Scene) -> None:
             self.timeline.share = 1
@@ -302,9 +287,3 @@ class SweepScreen(LabScreen):
         super().saved(paths)
         if "runs" in paths:
             self.unsaved_seconds = 0
-
-
-def _holds_runs(folder: str) -> bool:
-    with suppress(OSError, RuntimeError, ValueError):  # The sweep will say what is wrong with it.
-        return any(Path(folder).expanduser().glob(f"*{RECORD_SUFFIX}"))
-    return False

@@ -9,11 +9,11 @@ from lexcli.models.train.settings import OWN_GAME_DEFAULTS, TrainSettings
 from lexcli.tui.common.training import TrainingScreen
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import Field, fields_of
+from lexcli.tui.widgets.form import REST
 
 if TYPE_CHECKING:
     from lexcli.tui.common.replay import Replay
 
-_FIRST = ("game", "engine", "learning_rate", "buffer_size", "size", "steps", "temperature")
 _BUILT_IN_ONLY = {"game", "world_radius", "goal_radius", "reward"}
 
 
@@ -30,14 +30,23 @@ class TrainScreen(TrainingScreen):
     A change of settings trains again at once, unless that would lose a long run.
     """
 
+    DEFAULT_CSS = """
+    TrainScreen #panels { grid-size: 2 2; }
+    TrainScreen.-short #panels { grid-size: 3 2; grid-columns: 32fr 23fr 23fr; }
+    TrainScreen.-short #language { row-span: 2; }
+    TrainScreen.-short #entropy { column-span: 2; }
+    TrainScreen.-tall #panels { grid-size: 2 3; grid-columns: 5fr 4fr; }
+    TrainScreen.-tall #language { row-span: 3; }
+    """
+    ORDER = (
+        *("game", "engine", "learning_rate", "buffer_size", "size", "steps", "temperature"),
+        *("seed", REST, "env"),
+    )
     mode = "train"
     settings = TrainSettings
 
     def fields(self) -> Iterator[Field]:
-        fields = {f.parameter.name: f for f in fields_of(TrainSettings, game=self.session.game)}
-        own_game = fields.pop("env")
-        yield from [fields.pop(name) for name in _FIRST]
-        yield from [self.seed_field(), *fields.values(), own_game]
+        return fields_of(TrainSettings, game=self.session.game)
 
     def panels(self) -> ComposeResult:
         yield from map(ChartView, ("language", "entropy", "lexicon", "success"))

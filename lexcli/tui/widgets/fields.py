@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events, on
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
+from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import Input, Select
 
@@ -22,14 +22,16 @@ from lexcli.tui.widgets.stepping import step
 
 _SHORTCUTS = frozenset([*KEYS.values(), *"dqrxnaocz ?[]{}"])
 _UNSET = "auto"
-_ARROWS = "▾▴"
 
 
-class Field(Widget):
+class Field(Widget, can_focus=True):
     """A setting's name beside its value. Leaving an optional one blank gives None.
 
-    It draws the name itself, behind its one child, as every further widget slows a screen down.
+    Every widget slows a screen down, so it draws the value itself until it is first edited.
     """
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"value"}
+    ARROWS: ClassVar[str] = ""
 
     @dataclass
     class Changed(Message):
@@ -62,13 +64,29 @@ class Field(Widget):
         """Change the value without announcing it."""
         self.text = "" if value is None else spell(value)
         self.mark("")
-        with self.prevent(Input.Changed, Select.Changed):
-            self._display()
+        self.refresh()
+        if self.children:
+            with self.prevent(Input.Changed, Select.Changed):
+                self._display()
+
+    def editor(self) -> Widget:
+        """What takes the focus in the field's place."""
+        if not self.children:
+            self.can_focus = False
+            self.mount(self._new_editor())
+        return self.children[0]
+
+    def _new_editor(self) -> Widget:
+        return Input(self.text, placeholder=self.blank, compact=True, classes="value")
 
     def _display(self) -> None:
         entry = self.query_one(Input)
         entry.value = self.text
         entry.select_all()
+
+    def _shown(self, width: int) -> Content:
+        """The value as its editor would show it."""
+        return Content.styled(printable(self.text or self.blank), "" if self.text else "dim")
 
     def _enter(self, text: str) -> None:
         if text != self.text:
@@ -76,22 +94,25 @@ class Field(Widget):
             self.post_message(self.Changed(self))
 
     def render(self) -> Content:
-        return Content(f"✗ {self.parameter.label}" if self.problem else self.parameter.label)
+        name = Content(f"✗ {self.parameter.label}" if self.problem else self.parameter.label)
+        left = self.get_component_styles("value").margin.left
+        width = self.size.width - left - len(self.ARROWS)
+        value = (Content(" ") + self._shown(width - 1)).truncate(width, pad=True)
+        value = value.stylize_before(self.get_visual_style("value") + Style(bold=False))
+        return name.truncate(left, pad=True) + value + self.ARROWS
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
         event.input.select_all()
         self.call_later(self.post_message, self.Submitted())
 
-    def on_click(self) -> None:
-        self.children[0].focus()
+    def on_mouse_down(self, press: events.MouseDown) -> None:
+        if press.widget is self:
+            self.screen.set_focus(self)
 
 
 class TextField(Field):
     """Half-typed text means nothing, so it counts only on Enter or on leaving the field."""
-
-    def compose(self) -> ComposeResult:
-        yield Input(self.text, placeholder=self.blank, compact=True, classes="value")
 
     @on(Input.Submitted)
     @on(Input.Blurred)
@@ -115,6 +136,7 @@ class NumberField(Field):
         Binding("up", "step(1)", show=False),
         Binding("down", "step(-1)", show=False),
     ]
+    ARROWS = "▾▴"
     parameter: Number
 
     def __init__(
@@ -129,26 +151,21 @@ class NumberField(Field):
         self.origin: float = parameter.default or max(parameter.least, 0.01)
         """Where the arrow keys start from in a field that is blank or bad."""
 
-    def compose(self) -> ComposeResult:
-        yield _NumberInput(
+    def _new_editor(self) -> Widget:
+        entry = _NumberInput(
             self.text, placeholder=self.blank, compact=True, classes="value", max_length=24
         )
-
-    def on_mount(self) -> None:
-        self.query_one(Input).cursor_blink = False
-
-    def render(self) -> Content:
-        name = super().render().truncate(self.size.width - len(_ARROWS), pad=True)
-        return name + _ARROWS
+        entry.cursor_blink = False
+        return entry
 
     def on_mouse_down(self, press: events.MouseDown) -> None:
-        arrow = press.screen_x - self.content_region.right + len(_ARROWS)
+        arrow = press.screen_x - self.content_region.right + len(self.ARROWS)
         if arrow >= 0:
             self.action_step(1 if arrow else -1)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        self._enter(event.value)
+        self._enter(event.input.value)  # A step may have overtaken the event.
 
     def action_step(self, direction: int) -> None:
         value = None
@@ -168,13 +185,18 @@ class _Menu(Select[str], inherit_bindings=False):
 class ChoiceField(Field):
     parameter: Choice
 
-    def compose(self) -> ComposeResult:
-        names = [(Content(name.replace("_", " ")), name) for name in self.parameter.choices]
-        if self.text and self.text not in self.parameter.choices:  # Such as a game's own file.
-            names.append((Content(printable(Path(self.text).name)), self.text))
-        unset = [(Content(self.blank), "")] if self.parameter.default is None else []
-        yield _Menu(
-            [*unset, *names],
+    def _names(self) -> dict[str, str]:
+        names = {"": self.blank} if self.parameter.default is None else {}
+        names |= {choice: choice.replace("_", " ") for choice in self.parameter.choices}
+        names.setdefault(self.text, printable(Path(self.text).name))  # Such as a game's own file.
+        return names
+
+    def _shown(self, width: int) -> Content:
+        return Content(self._names()[self.text]).truncate(width - 2, ellipsis=True, pad=True) + " ▼"
+
+    def _new_editor(self) -> Widget:
+        return _Menu(
+            [(Content(name), choice) for choice, name in self._names().items()],
             value=self.text,
             allow_blank=False,
             compact=True,
@@ -184,6 +206,10 @@ class ChoiceField(Field):
 
     def _display(self) -> None:
         self.query_one(Select).value = self.text
+
+    def on_mouse_down(self, press: events.MouseDown) -> None:
+        if press.widget is self:
+            self.call_after_refresh(lambda: self.query_one(Select).action_show_overlay())
 
     def on_select_changed(self, event: Select.Changed) -> None:
         event.stop()
