@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def correlate(x: Floats, y: Floats, interval: bool = True) -> Correlation:
     if len(x_ties) < 2 or len(y_ties) < 2:
         return Correlation()
     tau = float(_resampled_taus(x_ranks, y_ranks, 0)[0])
-    p_value = _p_value(x, y, tau, x_ties.astype(float), y_ties.astype(float))
+    p_value = _p_value(tau, x_ties.astype(float), y_ties.astype(float))
     if not interval or len(x) < LEAST_FOR_INTERVAL:
         return Correlation(tau, None, None, p_value)
 
@@ -62,13 +63,14 @@ def _rank(values: Floats | Integers) -> tuple[Integers, Integers]:
     return ranks.astype(np.int64, copy=False), ties
 
 
-def _p_value(x: Floats, y: Floats, tau: float, x_ties: Floats, y_ties: Floats) -> float:
-    """Two-sided, against independence. scipy takes half a second to load, so it does small n."""
-    n = float(len(x))
-    if n <= _MOST_FOR_EXACT_P:
-        from scipy.stats import kendalltau
-
-        return float(kendalltau(x, y).pvalue)
+def _p_value(tau: float, x_ties: Floats, y_ties: Floats) -> float:
+    """Two-sided, against independence."""
+    n = float(x_ties.sum())
+    if len(x_ties) == len(y_ties) == n <= _MOST_FOR_EXACT_P:
+        # In a random order, the kth run is discordant with from 0 to k − 1 earlier ones, evenly.
+        chances = reduce(np.convolve, (np.full(k, 1 / k) for k in range(1, len(x_ties) + 1)))
+        discordant = round((1 - abs(tau)) * n * (n - 1) / 4)
+        return min(1.0, 2 * float(chances[: discordant + 1].sum()))
     # Under independence, the variance of concordant less discordant pairs (Kendall, 1970).
     pairs, triples = n * (n - 1), n * (n - 1) * (n - 2)
     untied_pairs = math.prod(pairs - (t * (t - 1)).sum() for t in (x_ties, y_ties))

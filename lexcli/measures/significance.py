@@ -23,9 +23,23 @@ def holm(p_values: Floats) -> Floats:
 
 
 def t_quantile(freedom: ArrayLike) -> Floats:
-    """The standard errors from a mean to each end of its interval, by degrees of freedom."""
-    from scipy.special import stdtrit
+    """The standard errors from a mean to each end of its interval, by whole degrees of freedom.
 
+    Loading SciPy for this would take a quarter of a report's time. With t = √ν·tan θ, the density
+    of θ is cos^(ν−1) θ. That only falls, so Newton's method climbs from 0 to the quantile.
+    """
     distinct, places = np.unique(freedom, return_inverse=True)
-    quantiles = np.asarray(stdtrit(distinct, (1 + CONFIDENCE) / 2), float)
+    nu = np.where(distinct >= 1, distinct, np.nan)[:, None]
+    nodes, weights = np.polynomial.legendre.leggauss(32)
+
+    def density(angle: Floats) -> Floats:
+        return np.asarray(np.exp((1 - nu) / 2 * np.log1p(np.tan(angle) ** 2)))
+
+    def mass(end: Floats) -> Floats:
+        return np.asarray((weights * density((nodes + 1) * end / 2)).sum(1)[:, None] * end / 2)
+
+    wanted, angle = CONFIDENCE * mass(np.minimum(np.pi / 2, 9 / np.sqrt(nu))), 0 * nu
+    for _ in range(10):
+        angle += (wanted - mass(angle)) / density(angle)
+    quantiles: Floats = (np.sqrt(nu) * np.tan(angle)).ravel()
     return quantiles[places].reshape(np.shape(freedom))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexcli.core.arrays import Floats, Integers
-from lexcli.measures.significance import t_quantile
+from lexcli.measures.significance import CONFIDENCE, t_quantile
 from lexcli.runs.groups import Factor, first_rows, group_numbers
 from lexcli.tables.table import Table
 
@@ -73,13 +73,14 @@ def estimate(cells: Integers, values: Floats, rate: bool = False) -> Estimate:
 @np.errstate(all="ignore")
 def welch(first: Estimate, second: Estimate) -> Difference:
     """The first means less the second. There is no test where neither side varies."""
-    from scipy.special import stdtr
+    from scipy.special import stdtr, stdtrit
 
     one, other = first.sd**2 / first.n, second.sd**2 / second.n
     share = one / (one + other)
     freedom = 1 / (share**2 / (first.n - 1) + (1 - share) ** 2 / (second.n - 1))
     difference, error = first.mean - second.mean, np.sqrt(one + other)
-    reach, p_value = t_quantile(freedom) * error, 2 * stdtr(freedom, -abs(difference) / error)
+    reach = stdtrit(freedom, (1 + CONFIDENCE) / 2) * error
+    p_value = 2 * stdtr(freedom, -abs(difference) / error)
     return Difference(difference, difference - reach, difference + reach, p_value)
 
 

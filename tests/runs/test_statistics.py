@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lexcli.measures.correlation import Correlation, correlate
+from lexcli.measures.significance import t_quantile
 from lexcli.models.filex.system import Filex
 from lexcli.runs.plan import plan_sweep
 from lexcli.runs.summary import Summary
@@ -101,3 +102,8 @@ def test_a_grids_summary_and_view_show_an_inverted_u():
     assert {(row["turn"], row["turn_at"]) for row in summary.table} == {("peak", 16)}
     peak, trough = sweep_view(summary).sentences
     assert "peak near size S = 16" in peak and "trough near β = 2" in trough
+
+
+def test_students_quantile_is_scipys():
+    freedom = np.append(np.arange(300), [10**4, 10**6, 10**9])
+    assert t_quantile(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), 1e-12, nan_ok=True)
