@@ -10,7 +10,7 @@ _LABELS = {
     "entropy_argmax": "argmax entropy (bits)",
     "message_entropy": "message entropy (bits)",
     "accuracy_held_out": "held-out accuracy",
-    "updates_made": "updates",
+    "updates_taken": "updates",
     "mean_steps": "mean steps per episode",
     "1/alpha": "1/α",
     "alpha": "α",

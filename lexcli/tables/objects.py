@@ -17,8 +17,10 @@ from lexcli.core.errors import InputError
 from lexcli.tables.delimited import check_size
 from lexcli.tables.sheet import Sheet, column_key
 from lexcli.tables.table import Table
+from lexcli.tables.typed import sampled_lines
 
 _PLAIN = (pl.Int64(), pl.Float64(), pl.String())
+_VAST = "1.7976931348623157e308"
 _SPELL = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -108,6 +110,8 @@ def json_sheet(name: str, data: bytes, flat: bool) -> Sheet:
     """An object on each line; or one array of objects, alone or as the `rows` of an object."""
     count = data.count(b"\n", 0, -1) + 1
     check_size(name, count, 1)
+    if b"#" in data:
+        data = re.sub(rb"\n[ \t]*#.*", b"\n", b"\n" + data)[1:]
     with suppress(pl.exceptions.PolarsError):  # The json module takes more, and names the line.
         if (frame := _quick_lines(name, data, count, flat)) is not None:
             sheet = replace(object_sheet(name, frame), unit="line")
@@ -116,7 +120,7 @@ def json_sheet(name: str, data: bytes, flat: bool) -> Sheet:
             filled = [n for n, line in enumerate(io.BytesIO(data), 1) if not line.isspace()]
             return replace(sheet, lines=np.array(filled))
     text = data.decode()
-    lines = {n: line for n, line in enumerate(text.split("\n"), 1) if line.strip()[:1] not in "#"}
+    lines = {n: line for n, line in enumerate(text.split("\n"), 1) if line.strip()}
     distinct = dict.fromkeys(lines.values())  # A language repeats its messages.
     try:
         parsed = dict(zip(distinct, json.loads("[" + ",".join(distinct) + "]"), strict=True))
@@ -140,28 +144,28 @@ def _quick_lines(name: str, data: bytes, count: int, flat: bool) -> pl.DataFrame
         return None
     if b"NaN" in data:  # As Python writes a run that diverged.
         data = re.sub(rb'NaN(?<=[^\\]": NaN)', b"null", data)
+    if infinite := b"Infinity" in data and _VAST.encode() not in data:  # polars knows no infinity.
+        data = re.sub(
+            rb'Infinity(?:(?<=[^\\]": Infinity)|(?<=[^\\]": -Infinity))', _VAST.encode(), data
+        )
 
     def read(sample: bytes) -> pl.DataFrame:
         kinds = pl.scan_ndjson(sample, infer_schema_length=None).collect_schema()
         check_size(name, count, len(kinds))
         keys = sorted(kinds, key=lambda key: _first_use(key, data))  # polars loses their order.
         plain = {key: kinds[key] if kinds[key] in _PLAIN else pl.String() for key in keys}
-        return (
-            pl.read_ndjson(data, schema=plain) if flat or plain == dict(kinds) else pl.DataFrame()
-        )
+        if not flat and plain != dict(kinds):
+            return pl.DataFrame()
+        frame = pl.read_ndjson(data, schema=plain)
+        if infinite:
+            vast = {sign * float(_VAST): sign * np.inf for sign in (1, -1)}
+            frame = frame.with_columns(pl.col(pl.Float64).replace(vast))
+        return frame
 
     with suppress(pl.exceptions.ComputeError):  # Whole numbers may give way to fractions.
-        if _has_every_member(frame := read(_sampled_lines(data)), data):
+        if _has_every_member(frame := read(sampled_lines(io.BytesIO(data))), data):
             return frame
     return read(data) if flat else None
-
-
-def _sampled_lines(data: bytes) -> bytes:
-    stream, lines = io.BytesIO(data), []
-    for start in range(0, len(data), len(data) // 500 + 1):
-        stream.seek(start and data.find(b"\n", start) + 1)
-        lines.append(stream.readline())
-    return b"\n".join(lines)
 
 
 def _has_every_member(frame: pl.DataFrame, data: bytes) -> bool:

@@ -5,13 +5,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lexcli.core.errors import InputError, refuse_unused
-from lexcli.core.files import NotText, PathLike, check_length, describe, open_text
+from lexcli.core.files import STANDARD_INPUT, NotText, PathLike, check_length, describe, open_text
 from lexcli.core.wording import mention
 from lexcli.tables.delimited import LINES_JUDGED, split_text
 from lexcli.tables.numbers import NUMBER_LIKE
@@ -19,6 +18,7 @@ from lexcli.tables.objects import json_sheet, object_sheet
 from lexcli.tables.settings import DECIMAL_MARKS, DELIMITERS, TableSettings
 from lexcli.tables.sheet import Sheet
 from lexcli.tables.table import Table
+from lexcli.tables.typed import typed_sheet
 
 MOST_BYTES = 2 * 10**9
 
@@ -45,7 +45,8 @@ def read_sheet(
 
     With `header=False`, delimited text is a list with a row on each line and perhaps no header:
     every row is kept, in columns named 1, 2, 3 … With `flat`, JSON's arrays and objects are wanted
-    only as text, which is quicker. `name` stands for an object in messages.
+    only as text, and plain numbers only as numbers, which is quicker.
+    `name` stands for an object in messages.
     """
     settings = settings or TableSettings()
     if isinstance(source, str | os.PathLike):
@@ -58,7 +59,20 @@ def read_sheet(
 
 
 def _read_file(path: PathLike, settings: TableSettings, header: bool, flat: bool) -> Sheet:
-    name, data = describe(path), _as_utf8(path, settings.encoding)
+    name, size = describe(path), _size(path)
+    check_length(path, size, MOST_BYTES)
+    may_be_typed = flat and settings.delimiter in (None, "comma") and settings.decimal != "comma"
+    is_raw = size > 0 and settings.encoding is None
+    if may_be_typed and is_raw:
+        with Path(path).open("rb") as file:
+            if sheet := typed_sheet(name, file):
+                return sheet
+    data = Path(path).read_bytes() if is_raw else b""
+    if not (data and data.isascii() and b"\r" not in data and b"\0" not in data):
+        del data
+        data = _as_utf8(path, settings.encoding)
+    if may_be_typed and not is_raw and (sheet := typed_sheet(name, io.BytesIO(data))):
+        return sheet
     # A program may print its settings above its log. That is still JSON, with a line at fault.
     is_log = settings.delimiter is None and _LOGS_JSON.search(data, endpos=1 << 16)
     if is_log or _STARTS_AS_JSON.match(data, endpos=1 << 16):
@@ -70,17 +84,15 @@ def _read_file(path: PathLike, settings: TableSettings, header: bool, flat: bool
     return sheet.under_header(_header_row(sheet)) if header else sheet
 
 
+def _size(path: PathLike) -> int:
+    """0 where the bytes cannot be taken as they are. `open_text` names any fault."""
+    is_raw = os.fspath(path) != STANDARD_INPUT and Path(path).suffix.lower() != ".gz"
+    is_readable = is_raw and os.access(path, os.R_OK) and Path(path).is_file()
+    return Path(path).stat().st_size if is_readable else 0
+
+
 def _as_utf8(path: PathLike, encoding: str | None) -> bytes:
     name, data = describe(path), io.BytesIO()
-    with suppress(OSError):  # Most files need no decoding. Any fault is named below.
-        file = Path(path)
-        size = 0 if name == describe("-") else file.stat().st_size
-        check_length(path, size, MOST_BYTES)
-        if encoding is None and size:
-            saved = file.read_bytes()
-            if saved.isascii() and b"\r" not in saved and b"\0" not in saved:
-                return saved
-            del saved
     with open_text(path, encoding, MOST_BYTES) as stream:
         while piece := stream.read(1 << 16):
             if "\0" in piece:

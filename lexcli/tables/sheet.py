@@ -100,7 +100,8 @@ class Sheet:
             return False
         if self._as_floats(column) is not None:
             return bool(self.cells[column].str.contains("^0[0-9]").any())
-        cells = self.cells[column].drop_nulls().unique()
+        cells = self.cells[column].drop_nulls()
+        cells = (cells if self.is_numeric(column) else _sample(cells)).unique()
         cells = cells.filter(~numbers.is_missing(cells) | (cells.str.to_lowercase() == "none"))
         if not cells.str.contains(numbers.NUMBER_LIKE).all() or cells.str.contains("^0[0-9]").any():
             return True
@@ -122,7 +123,7 @@ class Sheet:
     def levels(self, column: str) -> tuple[Integers, list[str | None]]:
         """The number of each row's text, and the distinct texts as they first appear."""
         cells = self.cells[column].cast(pl.String).fill_null("")
-        distinct = cells.unique(maintain_order=True)
+        distinct = (cells[:1] if self.is_constant(column) else cells).unique(maintain_order=True)
         codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
         return codes, [
             unicodedata.normalize("NFC", unescape_cell(text)) or None for text in distinct
@@ -130,7 +131,7 @@ class Sheet:
 
     def is_constant(self, column: str) -> bool:
         cells = self.cells[column]
-        return bool(cells.eq_missing(cells[0]).all())
+        return all(part.eq_missing(cells[0]).all() for part in (cells[-1:], cells))
 
     def numbers(self, column: str) -> Floats:
         """The column's values, with NaN for an empty cell."""

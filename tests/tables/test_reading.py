@@ -88,6 +88,7 @@ def test_json_values_come_as_they_are_and_late_members_are_kept(read):
         {"a": 1.5, "b": 2},
         {"c": 3, "d": 4},
         {"c": float("nan"), "b": 'said ": NaN}'},
+        {"a": float("inf"), "b": -float("inf"), "c": 'said ": Infinity}'},
         {"a": 10**30, "on": True, "at": "12:00"},
         {"a": "high", "layers": [64, 64], "net": {"kind": "gru"}},
     ],
@@ -100,6 +101,34 @@ def test_an_uneven_log_is_read_alike_by_polars_and_by_json(tmp_path, late):
         quick, plain = read_sheet(path, flat=True), read_sheet(rows)
         assert quick.columns == plain.columns and quick.lines[-1] == 5000 * len(gap) + 1
         assert all(quick.texts(name) == plain.texts(name) for name in plain.columns)
+
+
+@pytest.mark.parametrize(
+    ("late", "is_typed"),
+    [
+        ('9,"a, b",NA,nan', True),
+        ("9,,,-inf\r", True),
+        ("9,b,1.5,2", False),
+        ('9,b,1,"2,5"', False),
+        ("9, b ,1,2", False),
+        ('9,"b\nc",1,2', False),
+        ("# a comment", False),
+        (",name,size,score", False),
+        (",,,", False),
+    ],
+)
+def test_a_large_file_is_read_alike_as_numbers_and_as_text(tmp_path, monkeypatch, late, is_typed):
+    monkeypatch.setattr("lexcli.tables.typed.LEAST_BYTES", 0)
+    monkeypatch.setattr("lexcli.tables.typed._BLOCK_BYTES", 50_000)
+    path = tmp_path / "runs[1].csv"
+    rows = "0,007,8,0.25\n" * 20_000
+    path.write_bytes(f",Name,size,score\n{rows}{late}\n0,007,8,1\n".encode())
+    quick, plain = read_sheet(path, flat=True), read_sheet(path)
+    assert quick.cells["score"].dtype.is_numeric() == is_typed
+    assert (quick.columns, quick.texts("name")) == (plain.columns, plain.texts("name"))
+    assert (quick.lines == plain.lines).all()
+    for name in ("size", "score"):
+        np.testing.assert_array_equal(quick.numbers(name), plain.numbers(name))
 
 
 def test_a_table_of_text_alone_keeps_its_first_row(read):

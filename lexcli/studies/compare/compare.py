@@ -55,7 +55,7 @@ def compare(
     reading = {"encoding": encoding, "delimiter": delimiter, "decimal": decimal}
     if files:
         from lexcli.studies.compare.result_reading import find_trends
-        from lexcli.studies.results import read_results
+        from lexcli.studies.results.reading import read_results
 
         unused = {"study": study, "only": only, "full": full, "runs": runs, "seed": seed}
         unused |= {"cluster": cluster, "runs_dir": runs_dir, "dry_run": dry_run}  # type: ignore[dict-item]

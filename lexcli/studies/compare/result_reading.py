@@ -11,13 +11,9 @@ from lexcli.models.filex.system import Filex
 from lexcli.runs.groups import first_rows, members
 from lexcli.runs.trend import Trend
 from lexcli.studies.compare.comparison import Entry
-from lexcli.studies.results import (
-    POOL,
-    Results,
-    is_bookkeeping,
-    known_measures,
-    known_settings,
-)
+from lexcli.studies.results.columns import POOL, is_bookkeeping, known_measures, known_settings
+from lexcli.studies.results.counting import once_each
+from lexcli.studies.results.results import Results
 from lexcli.tables.sheet import column_key
 
 MOST_GROUPS = 200
@@ -36,10 +32,8 @@ def find_trends(
     labelled: bool = False,
 ) -> list[Entry]:
     """`x` names columns, and each table takes the first that it has."""
-    x, by = list(map(column_key, x)), list(map(column_key, by))
-    for option, names in (("x", x), ("by", [name for name in by if name != POOL])):
-        if unknown := [name for name in names if name not in results.columns]:
-            raise results.ask(option, f"there is no column {unknown[0]!r}")
+    x = [results.find(name, "x") for name in x]
+    by = [POOL if column_key(name) == POOL else results.find(name, "by") for name in by]
 
     def candidates(source: Results, measure: str) -> list[str]:
         return [name for name in x if name in source.columns][:1] or _candidates(
@@ -61,7 +55,7 @@ def find_trends(
         source = parts[0] if len(parts) == 1 else source
         measure = _measure(source, y, alone=len(results.sheets) == 1)
         setting = _only(source, measure, candidates(source, measure))
-        source = source.once_each([setting, measure])
+        source = once_each(source, [setting, measure])
         label = source.labels[0] if labelled else ""
         found = list(_entries(source, label, setting, measure, by, keep_failed))
         if not any(entry.trend.has_tau for entry in found):

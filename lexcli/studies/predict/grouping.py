@@ -15,7 +15,9 @@ from lexcli.studies.predict.calibration import FEWEST_RUNS
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.roles import NONE, Roles
 from lexcli.studies.predict.settings import ROLES, SIZE
-from lexcli.studies.results import POOL, Results, is_bookkeeping, known_measures, maker
+from lexcli.studies.results.columns import POOL, is_identifier, is_remark, known_measures, maker
+from lexcli.studies.results.counting import once_each
+from lexcli.studies.results.results import Results
 from lexcli.tables.sheet import column_key
 from lexcli.tables.table import Row
 
@@ -34,13 +36,13 @@ def calibrate_groups(
         raise InputError(f"{results.name} are of different models; give one model's runs at a time")
     if results.system is None and len(results.sheets) > 1 and _FILE not in results.columns:
         results = replace(results, label_column=_FILE)
-    measure = _column(results, y or "entropy", "y")
+    measure = results.find(y or "entropy", "y")
     if {f"{measure}_low", "outside"} <= set(results.columns):
         raise InputError(f"{results.name} holds predictions; give the results of real runs")
     if results.system is not None and not _is_entropy(results, measure):
         raise SettingError("y", f"{measure} is no entropy, and FiLex predicts nothing else")
     roles = _cast(results, role, measure)
-    results = results.once_each([measure, *roles.columns])
+    results = once_each(results, [measure, *roles.columns])
     if len(results) > MOST_RUNS:
         raise InputError(f"{results.name}: the limit is {MOST_RUNS:,} runs; give a sample of them")
     entropies = results.numbers(measure)
@@ -53,7 +55,9 @@ def calibrate_groups(
         )
 
     settings = results.settings or [
-        n for n in results.columns if n not in known_measures() and not is_bookkeeping(n)
+        n
+        for n in results.columns
+        if not (n in known_measures() or is_identifier(n) or is_remark(n))
     ]
     others = [name for name in settings if name not in (measure, *roles.columns)]
     apart = _apart(results, roles, others, [column_key(name) for name in by])
@@ -74,12 +78,6 @@ def calibrate_groups(
     return groups
 
 
-def _column(results: Results, name: str, setting: str) -> str:
-    if column_key(name) not in results.columns:
-        raise results.ask(setting, f"there is no column {name!r}")
-    return column_key(name)
-
-
 def _is_entropy(results: Results, name: str) -> bool:
     """A column that the user has added to lexcli's results is taken on trust."""
     return name not in results.settings and ("entropy" in name or name not in known_measures())
@@ -97,7 +95,7 @@ def _cast(results: Results, pairs: Sequence[str], measure: str) -> Roles:
             raise SettingError("role", f"gives {role} twice")
         if column != NONE and column in (measure, *chosen.values()):
             raise SettingError("role", f"{column} already has a part to play")
-        chosen[role] = NONE if column == NONE else _column(results, column, "role")
+        chosen[role] = NONE if column == NONE else results.find(column, "role")
     roles = Roles.of(set(results.columns) - {measure}, results.system, chosen)
     if not roles.played:
         raise results.ask(
@@ -135,7 +133,7 @@ def _check_values(results: Results, roles: Roles, measure: str, measured: Boolea
 
 def _apart(results: Results, roles: Roles, others: list[str], by: list[str]) -> list[str]:
     """The columns that split the runs."""
-    apart = list(dict.fromkeys(_column(results, name, "by") for name in by if name != POOL))
+    apart = list(dict.fromkeys(results.find(name, "by") for name in by if name != POOL))
     for name in set(apart) & set(roles.columns):
         role = ROLES[roles.places[name]]
         raise SettingError("by", f"{name} has a role; add {mention('role', f'{role}={NONE}')}")

@@ -18,7 +18,7 @@ from lexcli.runs.grids import parse_values
 from lexcli.runs.request import points_in
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.settings import ROLES
-from lexcli.studies.results import known_measures
+from lexcli.studies.results.columns import known_measures
 from lexcli.tables.objects import as_cells
 from lexcli.tables.sheet import Sheet
 from lexcli.tables.table import Row, Table

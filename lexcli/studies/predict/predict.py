@@ -23,7 +23,7 @@ from lexcli.studies.predict.points import Asked, ask, settings_in
 from lexcli.studies.predict.settings import PointSettings, Question
 from lexcli.studies.predict.solving import Search, search, solution_rows
 from lexcli.studies.predict.suggesting import MOST_CANDIDATES, suggestions
-from lexcli.studies.results import read_results
+from lexcli.studies.results.reading import read_results
 from lexcli.tables.reading import TableSource, read_sheet
 from lexcli.tables.settings import TableSettings
 from lexcli.tables.sheet import column_key

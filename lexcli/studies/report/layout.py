@@ -6,22 +6,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexcli.core.arrays import Integers
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import notes
 from lexcli.core.wording import mention
-from lexcli.studies.results import POOL, Results, is_bookkeeping, known_measures, known_settings
+from lexcli.studies.results.columns import (
+    POOL,
+    is_identifier,
+    is_remark,
+    known_measures,
+    known_settings,
+)
+from lexcli.studies.results.results import Results
 from lexcli.tables.numbers import FLAGS
 from lexcli.tables.sheet import column_key
 
+_OUTCOME = re.compile(r"(.*[_./])?(acc|accuracy|success|success_rate|correct)")
 _MEASURE = re.compile(
-    r"(^|[_./])(loss|reward|return|score|error|entropy|acc|accuracy|success|correct|topsim)s?"
-    r"($|[_./](?!coef|weight|scale|type))|_(p_value|chance|low|high)$"
+    r"(^|[_./])(loss|reward|return|score|error|entropy|acc|accuracy|success|correct|topsim|f1"
+    r"|precision|recall|perplexity)s?([_./](mean|std|sd|rate|train|val|eval|test))?$"
+    r"|_(p_value|chance|low|high)$"
 )
 _SETTING = re.compile(
     r"(^|[_./])(lr|dropout|momentum|weight_decay|max_len|coeff?|hidden|layers|(batch|vocab)_size)$"
 )
-_TIME = re.compile(r"(.*[_./])?(epoch|(time)?step|total_timesteps|iteration|episode|generation)")
+_TIME = re.compile(r"(.*[_./])?(epoch|(time)?step|(total_)?timesteps|iteration|episode|generation)")
+_ROWS_JUDGED = 10_000
 
 
 @dataclass(frozen=True)
@@ -36,103 +45,114 @@ class Layout:
 
 
 def choose_layout(results: Results, x: str | None, y: Sequence[str], by: Sequence[str]) -> Layout:
-    """Fill in what the user left out. The order of the columns decides, never their lengths, so
-    that one more value cannot swap the axes."""
-    named = {
-        option: list(dict.fromkeys(map(column_key, names)))
-        for option, names in (("x", [x] if x else []), ("y", y), ("by", by))
-    }
-    given = {option: bool(names) for option, names in named.items()}
-    taken: list[str] = []
-    for option, names in named.items():
-        if option != "y" and POOL in names and POOL not in results.columns:
-            names.remove(POOL)
-        for name in names:
-            if name not in results.columns:
-                raise results.ask(option, f"there is no column {name!r}")
-            if name in taken:
-                raise SettingError(option, f"{name} is named twice; give each column one role")
-            taken.append(name)
+    """Fill in what the user left out. Unless they give `by`, no column that may be a condition is
+    pooled. The order of the columns decides x, so that one more value cannot swap the axes."""
+    named_x, named_y, named_by = _named(results, x=[x] if x else [], y=y, by=by)
+    chosen = [*named_by, *named_x]
+    others = [name for name in results.columns if name not in (*chosen, *named_y)]
+    free = _conditions(results, others, chosen)
+    others = [name for name in others if name not in free]
+    measures = named_y or _measures(results, others)
 
-    for name in named["y"]:
-        if not _can_be_averaged(results, name):
-            raise results.ask("y", f"{name} holds names, which have no mean")
-
-    free = _conditions(results, [*named["by"], *named["x"]], named["y"])
-    along = next(iter(named["x"]), None)
-    if not given["x"] and free:
-        numeric = [name for name in free if results.factor(name).is_numeric]
-        timed = [name for name in numeric if name == results.time or _TIME.fullmatch(name)]
-        along = (timed or numeric or free)[-1]
-    left = [name for name in free if name != along and name != results.time]
-    measures = named["y"] or _measures(results, [*taken, *free])
-    layout = Layout(along, named["by"] if given["by"] else left, measures)
-    if named["by"] and left:
+    numeric = [name for name in free if results.factor(name).is_numeric]
+    timed = [name for name in numeric if name == results.time or _TIME.fullmatch(name)]
+    along = next(reversed(named_x if x else timed or numeric or free), None)
+    left = [name for name in free if name not in (along, results.time)]
+    layout = Layout(along, named_by if by else left, measures)
+    if not by:
+        # A table's only measure needs no name to show what it is.
+        _refuse_doubtful(results, layout, [name for name in others if [name] != measures], x)
+    if named_by and left:
         notes.warning(f"Each mean pools the values of {', '.join(left)}, which vary too.")
-    elif results.system is None and not all(given.values()):
-        _explain(layout)
+    elif results.system is None and not (y and by):
+        cells = f"by {', '.join(layout.grouping)}" if layout.grouping else "over all rows"
+        options = f"{mention('y')}, {mention('x')} and {mention('by')}"
+        notes.warning(f"Means of {', '.join(measures)} {cells}; {options} choose other columns.")
     return layout
 
 
-def _conditions(results: Results, chosen: Sequence[str], y: Sequence[str]) -> list[str]:
-    """The other columns that set runs apart."""
-    names = [name for name in results.columns if name not in (*chosen, *y)]
+def _named(results: Results, **options: Sequence[str]) -> list[list[str]]:
+    """The columns that each option names."""
+    found: list[list[str]] = []
+    for option, given in options.items():
+        pools = option != "y" and POOL not in results.columns
+        names = [results.find(n, option) for n in given if not (pools and column_key(n) == POOL)]
+        for name in names:
+            if any(name in earlier for earlier in found):
+                raise SettingError(option, f"{name} is named twice; give each column one role")
+            if option == "y" and not _can_be_averaged(results, name):
+                raise results.ask("y", f"{name} holds names, which have no mean")
+        found.append(list(dict.fromkeys(names)))
+    return found
+
+
+def _conditions(results: Results, names: Sequence[str], chosen: Sequence[str]) -> list[str]:
+    """Those of `names` that plainly set runs apart."""
     if results.system is not None:
         own = [*results.settings, results.label_column, results.time]
-        found = [name for name in names if name in own and results.varies(name)]
-        return [name for name in found if not results.follows(name, [*found, *chosen])]
-
-    names = [n for n in names if not is_bookkeeping(n) or _is_history(results, n)]
-    names = [name for name in names if not _is_measure(name) and results.varies(name)]
-    found = []
-    for name in names:
-        is_known = name in (*known_settings(), results.label_column) or _TIME.fullmatch(name)
-        if not (is_known or _is_designed(results, name)) or results.follows(name, names):
-            continue
+        varying = [name for name in names if name in own and results.varies(name)]
+        return [name for name in varying if not results.follows(name, [*varying, *chosen])]
+    found: list[str] = []
+    for name in (name for name in names if _is_condition(results, name)):
         # A column that only renames the cells would make series of one point each.
         if results.count(*chosen, *found, name) > results.count(*chosen, *found):
             found.append(name)
-    if "seed" in results.columns:  # What alone tells one seed's runs apart is a setting too.
-        for name in names:
-            before = (*chosen, *found, "seed")
-            if results.count(*before) < len(results) == results.count(*before, name):
-                found += [name] if _recurs(results, name) and results.varies("seed") else []
-        found.sort(key=names.index)
-    has_measure = y or any(map(_is_measure, results.columns))
-    return names if len(names) == 1 and has_measure and not (found or chosen) else found
+    return found
 
 
-def _is_history(results: Results, name: str) -> bool:
-    """wandb's `_step` is time in a run's history, but in a list of runs it is where each ended."""
-    if name != "_step" or "state" in results.columns:
+def _is_condition(results: Results, name: str) -> bool:
+    if name == results.label_column:
+        return True
+    if is_identifier(name) or is_remark(name) or name in ("state", "status"):
         return False
-    return bool(np.mean(np.diff(results.numbers(name), prepend=-1) > 0) > 0.8)
-
-
-def _is_measure(name: str) -> bool:
-    return name in known_measures() or (
-        name not in known_settings() and bool(_MEASURE.search(name))
-    )
-
-
-def _sizes(results: Results, name: str) -> Integers:
-    """The rows that have each value."""
-    factor = results.factor(name)
-    empty = [factor.levels.index(None)] if None in factor.levels else []
-    return np.delete(np.bincount(factor.codes), empty)
-
-
-def _recurs(results: Results, name: str) -> bool:
-    return bool(np.median(_sizes(results, name)) >= 2)
-
-
-def _is_designed(results: Results, name: str) -> bool:
-    """Whether the values recur as a design's do. A measure's come once, or unevenly."""
-    sizes = _sizes(results, name)
-    if not results.is_numeric(name):
+    is_averaged = _can_be_averaged(results, name)
+    if is_averaged and _is_named_as_measure(name):
+        return False
+    sizes = np.bincount(results.factor(name).codes)
+    if not is_averaged:
         return bool(sizes.max() > 1)
-    is_even = 3 * np.quantile(sizes, 0.1) >= sizes.max()
-    return _recurs(results, name) and bool(is_even or _SETTING.search(name))
+    if _TIME.fullmatch(name) and np.mean(np.diff(results.numbers(name)) < 0) < 0.2:
+        return True  # In a list of runs it would be where each ended, and not keep rising.
+    is_setting = name in known_settings() or _SETTING.search(name)
+    return bool(np.median(sizes) >= 2 and (is_setting or sizes.min() == sizes.max()))
+
+
+def _refuse_doubtful(results: Results, layout: Layout, names: Sequence[str], x: str | None) -> None:
+    """Stop if any of these columns may be a condition, and has several values in one cell."""
+    cells = layout.grouping
+    doubtful = [
+        name
+        for name in names
+        if _may_be_condition(results, name, cells)
+        and results.count(*cells, name) > results.count(*cells)
+    ]
+    if doubtful:
+        plain = ",".join(layout.by if x else cells) or POOL
+        raise SettingError(
+            "by",
+            f"rows that would be averaged differ in {', '.join(doubtful)}. Name every condition"
+            f" with {mention('by')}; {mention('by', plain)} pools those rows",
+        )
+
+
+def _may_be_condition(results: Results, name: str, cells: Sequence[str]) -> bool:
+    system = results.system
+    if system and name in (*results.settings, *known_measures(), system.trace_column, "word"):
+        return False
+    if is_remark(name):
+        return False
+    if is_identifier(name):  # The rows of one run are not independent runs.
+        is_settled = system or len(set(results.labels)) < len(results.labels)
+        return not is_settled and results.count(*cells, name) < len(results)
+    if not (_can_be_averaged(results, name) and (system or _is_named_as_measure(name))):
+        return True
+    # A setting can have a measure's name, as error_rate has, but then it has few values.
+    values = results.numbers(name)[:_ROWS_JUDGED]
+    return not _OUTCOME.fullmatch(name) and 2 * len(np.unique(values)) <= min(len(values), 100)
+
+
+def _is_named_as_measure(name: str) -> bool:
+    return name in known_measures() or bool(_MEASURE.search(name))
 
 
 def _can_be_averaged(results: Results, name: str) -> bool:
@@ -140,22 +160,16 @@ def _can_be_averaged(results: Results, name: str) -> bool:
 
 
 def _measures(results: Results, others: Sequence[str]) -> list[str]:
-    names = [n for n in results.columns if n not in others and not is_bookkeeping(n)]
+    names = [name for name in others if not (is_identifier(name) or is_remark(name))]
     if results.system is not None:
         aside = {name for name, kind in results.system.measures.items() if kind is not float}
         aside |= {*results.settings, results.system.trace_column, "word"}
         names = [n for n in names if n not in aside and not n.startswith("probability")]
     else:
-        names = [n for n in names if _is_measure(n) or results.varies(n)]
-        names.sort(key=lambda name: (name != "entropy", not _is_measure(name)))
+        plain = list(filter(_is_named_as_measure, names))
+        rest = [n for n in names if n not in plain and n[0] != "_" and results.varies(n)]
+        names = sorted(plain, key=lambda name: name != "entropy") + rest
     names = [name for name in names if _can_be_averaged(results, name)]
     if not (names := [name for name in names if not np.isnan(results.numbers(name)).all()]):
         raise results.ask("y", "no column looks like a measure; name one")
     return names
-
-
-def _explain(layout: Layout) -> None:
-    """In another program's table, the roles are our reading of it."""
-    cells = f"by {', '.join(layout.grouping)}" if layout.grouping else "over all rows"
-    options = f"{mention('y')}, {mention('x')} and {mention('by')}"
-    notes.warning(f"Means of {', '.join(layout.y)} {cells}; {options} choose other columns.")

@@ -14,7 +14,9 @@ from lexcli.core.wording import mention
 from lexcli.runs.means import Cells
 from lexcli.studies.report.contrasts import Contrasts
 from lexcli.studies.report.layout import Layout, choose_layout
-from lexcli.studies.results import Results, read_results
+from lexcli.studies.results.counting import once_each
+from lexcli.studies.results.reading import read_results
+from lexcli.studies.results.results import Results
 from lexcli.tables.reading import TableSource
 from lexcli.tables.settings import TableSettings
 from lexcli.tables.sheet import column_key
@@ -83,7 +85,7 @@ def report(
     if heatmap and len(layout.grouping) < 2:
         options = f"{mention('x')} and {mention('by')}"
         raise SettingError("heatmap", f"needs two settings; name them with {options}")
-    results = results.once_each([*layout.grouping, *layout.y])
+    results = once_each(results, [*layout.grouping, *layout.y])
     progress(2, 3)
     if results.count(*layout.grouping) * len(layout.y) > MOST_REPORTED:
         raise InputError(

@@ -82,7 +82,7 @@ def test_an_interval_for_a_rate_stays_within_0_and_1():
     runs = {"val_acc": values, "topsim": values, "won": [True, True, False]}
     highs = {row["measure"]: row["mean_high"] for row in lexcli.report(runs, y=runs).rows}
     assert highs == {"val_acc": 1, "topsim": pytest.approx(1.44, abs=0.01), "won": 1}
-    assert lexcli.report(runs, y="topsim", rate="topsim").rows[0]["mean_high"] == 1
+    assert lexcli.report(runs, y="topsim", by="none", rate="topsim").rows[0]["mean_high"] == 1
 
 
 def test_only_empty_cells_are_dropped(cli):
@@ -186,18 +186,43 @@ def test_refusals(cli, arguments, message):
     assert result.exit_code == 2 and message in result.stderr
 
 
-@pytest.mark.parametrize(("setting", "seeded"), [("noise", True), ("lr", False)])
-def test_a_setting_with_more_seeds_at_one_value_is_not_pooled(setting, seeded):
+def test_a_known_setting_with_more_seeds_at_one_value_is_a_condition():
     runs = study(rates=(0.1, 0.2, 0.3), seeds=12).query("lr == 0.1 or seed < 2")
-    runs = runs.rename(columns={"lr": setting}).drop(columns=[] if seeded else "seed")
-    assert lexcli.report(runs).layout.grouping == ["model", setting]
+    assert lexcli.report(runs).layout.grouping == ["model", "lr"]
 
 
-def test_wandbs_step_is_time_only_in_a_history():
+@pytest.mark.parametrize(
+    ("column", "values"),
+    [
+        ("depth", [1, 1, 1, 1, 2, 3]),
+        ("dropout", [0.11, 0.52, 0.23, 0.34, 0.05, 0.46]),
+        ("error_rate", [0, 0, 0, 0.1, 0.1, 0.1]),
+        ("entropy_bonus", [0.11, 0.52, 0.23, 0.34, 0.05, 0.46]),
+        ("state", ["finished"] * 5 + ["crashed"]),
+        ("noise", [None] * 4 + [0.1] * 2),
+        ("run", [1, 1, 1, 2, 2, 2]),
+        ("_step", [999, 412, 999, 999, 300, 999]),
+    ],
+)
+def test_what_may_be_a_condition_is_pooled_only_on_request(cli, column, values):
+    again = [value / 2 for value in values] if len(set(values)) == 6 else values
+    runs = pd.DataFrame({"model": [*"aaaaaabbbbbb"], column: values + again, "loss": range(12)})
+    runs.to_csv("runs.csv", index=False)
+    refusal = cli("report", "runs.csv", "--y", "loss").stderr
+    assert f"differ in {column}." in refusal and "--by model pools" in refusal
+    assert frame_of(cli("report", "runs.csv", "--y", "loss", "--by", "model")).n.tolist() == [6, 6]
+
+
+def test_a_number_added_to_our_rows_may_be_a_condition():
+    runs = pd.DataFrame(lexcli.sweep(iterations=20, runs=4, seed=1)).assign(version=[1, 1, 2, 2])
+    with pytest.raises(lexcli.InputError, match="differ in version"):
+        lexcli.report(runs)
+    assert lexcli.report(runs, by="version").rows.columns["n"] == [2, 2]
+
+
+def test_wandbs_step_is_time_in_a_history():
     history = pd.DataFrame({"_step": [*range(20)] * 2, "_runtime": range(40), "loss": range(40)})
     assert lexcli.report(history).rows.columns["n"] == [2] * 20
-    ended = study().assign(_step=[999, 999, 412] * 12)
-    assert lexcli.report(ended).layout.grouping == ["model", "lr"]
 
 
 def test_true_and_false_are_a_measure():

@@ -1,0 +1,1 @@
+"""Anyone's tables of results, as `report`, `compare` and `predict` read them."""
