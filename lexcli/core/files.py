@@ -77,6 +77,10 @@ def open_text(
 def _open_bytes(path: PathLike, stack: ExitStack, most_bytes: float) -> Any:
     piped = os.fspath(path) == STANDARD_INPUT
     source: Any = sys.stdin.buffer if piped else stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
+    if piped and source.seekable():  # A file that the shell has opened.
+        start = source.tell()
+        check_length(path, source.seek(0, io.SEEK_END) - start, most_bytes)
+        source.seek(start)
     if piped or not source.seekable():
         copy = stack.enter_context(SpooledTemporaryFile(1 << 24))  # noqa: SIM115
         while chunk := source.read(_CHUNK_BYTES):

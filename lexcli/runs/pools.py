@@ -99,7 +99,12 @@ def _processes(workers: int) -> Iterator[Pool]:
         return future
 
     with redirect_stderr(sys.__stderr__):
-        executor = ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),))
+        executor = ProcessPoolExecutor(
+            workers,
+            initializer=_serve,
+            initargs=(os.getpid(),),
+            env={"OPENBLAS_THREAD_TIMEOUT": "4"},  # Idle threads would spin as the others start.
+        )
     try:
         yield Pool(submit, lambda: workers, 0.1)
     finally:

@@ -77,9 +77,7 @@ class Trend:
             cause = ", for an empty cell" if self.dropped else ""
             if self.failed:
                 cause = f", for under 100% success ({mention('keep_failed', True)} counts those)"
-            return (
-                f"τ needs two runs, but {len(self.x)} are left and {self.dropped:,} dropped{cause}"
-            )
+            return f"τ needs two runs, but has {len(self.x)}, with {self.dropped:,} dropped{cause}"
         is_x = (self.x == self.x[0]).all()
         name, values = (self.setting, self.x) if is_x else (self.measure, self.y)
         return f"{name} is constant ({values[0]:g} in all {len(values):,} runs), so there is no τ"

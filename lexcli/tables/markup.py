@@ -1,18 +1,30 @@
 """Rows as a Markdown or LaTeX table, rounded for reading, with users' text kept as text."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from lexcli.core.text import printable, show_cell
 from lexcli.tables.table import Table
 
+_GREEK = {
+    letter: unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+}
+# pdfLaTeX stops at these, though names of conditions and our own sentences have them.
+_MATHEMATICS = (
+    {letter: "\\" + (n.title() if letter.isupper() else n.lower()) for letter, n in _GREEK.items()}
+    | {"≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∞": r"\infty", "−": "-"}
+    | {chr(ord("₀") + digit): f"_{digit}" for digit in range(10)}
+)
 _LATEX_SPECIALS = str.maketrans(
     {mark: "\\" + mark for mark in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
     | {"[": "{[}", "]": "{]}", "*": "{*}"}  # At a row's start they would be options of \\.
     | {'"': r"\texttt{\char34}", "`": r"\textasciigrave{}"}
+    | {sign: f"${command}$" for sign, command in _MATHEMATICS.items()}
 )
 
 
@@ -32,7 +44,7 @@ def latex_text(table: Table) -> Iterator[str]:
     """A tabular with the rules of the booktabs package."""
 
     def escaped(text: str) -> str:
-        return re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX_SPECIALS))
+        return re.sub(r"([-,'])(?=\1)", r"\1{}", printable(text).translate(_LATEX_SPECIALS))
 
     def value(cell: Any) -> str:
         shown = show_cell(cell)

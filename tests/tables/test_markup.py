@@ -37,3 +37,8 @@ def test_a_files_extension_chooses_the_format(cli):
     cli("filex", "--runs", 3, "--summary", "-o", "means.tex")
     assert Path("means.tex").read_text().startswith(r"\begin{tabular}")
     assert cli("lexicon", "--format", "markdown").stdout.startswith("| corpus")
+
+
+def test_latex_spells_what_pdflatex_would_stop_at_or_join():
+    text = Table({"name": ["α≤λΩ₂", "a,,b''"]}).text("latex")
+    assert r"$\alpha$$\leq$$\lambda$$\Omega$$_2$" in text and "a,{},b'{}'" in text
