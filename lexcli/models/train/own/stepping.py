@@ -36,6 +36,7 @@ def _reset(state: Floats, observation: Singles, generator: Bits) -> None:
 def _step(
     state: Floats, observation: Singles, action: Singles, generator: Bits
 ) -> tuple[float, int]:
+    state[_OUTCOME] = PLAYING
     call_python(int(state[_STEP]))
     return state[_REWARD], int(state[_OUTCOME])
 
@@ -117,17 +118,16 @@ class PythonArena(Arena):
             try:
                 seen, reward, terminated, truncated, info = play(read())
                 write(seen)
-                state[_REWARD], outcome = float(reward), PLAYING
+                state[_REWARD] = float(reward)
                 if terminated or truncated:
                     won = info.get("is_success")
                     outcome = ENDED if won is None else WON if won else LOST
-                    outcome |= 0 if terminated else TRUNCATED
-                state[_OUTCOME] = outcome
+                    state[_OUTCOME] = outcome if terminated else outcome | TRUNCATED
                 if self.notes_meanings:
                     told_after = "meaning" in info and not told_at_reset
                     self._told.add(told_after or told_at_reset)
                     self._meanings.append(as_meaning(info["meaning"]) if told_after else meaning)
-                    if outcome == PLAYING:
+                    if not (terminated or truncated):
                         note(seen, info)
             except Exception as error:
                 raise self._failure("step", error) from error
