@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
 import numpy as np
 
 from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.errors import InputError, SettingError
+from lexcli.core.names import COUNT_COLUMNS
 from lexcli.core.seeds import derive_seed, stable_hash
+from lexcli.measures.distinct import number_rows
 from lexcli.models.lewis.settings import MOST_ATTRIBUTES, MOST_OBJECTS, MOST_VALUES, LewisSettings
 from lexcli.tables.settings import TableSettings
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from lexcli.tables.reading import TableSource
     from lexcli.tables.sheet import Sheet
 
-_COUNTS = re.compile(r"counts|n|freqs?|frequenc(y|ies)|weights?|p|probs?|probabilit(y|ies)")
+_COUNTS = re.compile("|".join([*COUNT_COLUMNS, "weights?|p|probs?|probabilit(y|ies)"]))
 _IDENTIFIERS = re.compile(r"(.*_)?(id|idx|index|name|no|number)|#|row|label|item|object")
 
 
@@ -105,7 +106,7 @@ def read_objects(source: "TableSource", reading: TableSettings) -> Objects:
             f" column is an attribute, so remove or bin those such as {widest[1]} ({widest[0]:,})"
         )
     rows = np.column_stack(codes)
-    _, firsts, kinds = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    _, firsts, kinds = np.unique(number_rows(rows)[0], return_index=True, return_inverse=True)
     if not 2 <= len(firsts) <= MOST_OBJECTS:
         raise InputError(
             f"{sheet.name} must have from 2 to {MOST_OBJECTS:,} different objects,"
@@ -141,12 +142,13 @@ def _check_attributes(sheet: "Sheet", columns: Mapping[str, Sequence[str]]) -> N
 
 def _code(sheet: "Sheet", column: str) -> tuple[list[str], Integers]:
     """A column's values in the order in which they first appear, and the number of each cell's."""
-    cells, numbers = [normalize("NFC", cell) for cell in sheet.texts(column)], dict[str, int]()
-    codes = np.array([numbers.setdefault(cell, len(numbers)) for cell in cells], np.int64)
-    if "" in numbers:
+    codes, texts = sheet.levels(column)
+    if None in texts:
         problem = f"{column} is empty; fill it in, with a word such as none if it has no value"
-        raise sheet.error(cells.index(""), problem)
-    return list(numbers), codes
+        raise sheet.error(int((codes == texts.index(None)).argmax()), problem)
+    numbers: dict[str, int] = {}  # Two spellings of an accent give one text.
+    merged = np.array([numbers.setdefault(str(text), len(numbers)) for text in texts])
+    return list(numbers), merged[codes]
 
 
 def _counts(sheet: "Sheet") -> Floats:

@@ -228,3 +228,12 @@ def test_the_study_pairs_each_setting_with_filexs(cli):
     assert [(row["system"], row["n"]) for row in found] == [("filex", 1000), ("lewis", 8)]
     assert found[1]["tau"] > 0.5
     assert "is for --study lewis" in cli("compare", "--length", "3").stderr
+
+
+def test_a_table_may_have_a_hundred_attributes_and_no_more():
+    wide = {f"a{place}": [place % 2, place % 3, 2] for place in range(101)}
+    with pytest.raises(lexcli.InputError, match="from 1 to 100 columns"):
+        lexcli.lewis(objects=wide)
+    del wide["a100"]
+    run = lexcli.lewis(objects=wide, batch_size=16, updates=200, learning_rate=0.01, seed=1)
+    assert run.accuracy == 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 
@@ -57,7 +57,7 @@ class CompiledEngine:
         self._shard, self._pool = shard_size(settings, features), pool
         self._weights = Parameters(settings, features)
         self._weights.write(weights)
-        flat = self._weights.flat
+        flat, self.uses_blas = self._weights.flat, bool(self._weights.large)
         self.updates_at_once = 1 + int(_SLICE / (work * self._batch_size + 200 * flat.size))
         self.episodes_at_once = max(self._shard, min(256, 1 + int(_SLICE / work)))
         self._learner = Learner(
@@ -125,5 +125,7 @@ class CompiledEngine:
 def open_engine(
     settings: LewisSettings, objects: Objects, weights: Weights, cores: int = 1
 ) -> Iterator[CompiledEngine]:
-    with single_threaded(), ThreadPoolExecutor(cores) as pool:
-        yield CompiledEngine(settings, objects, weights, cores, pool)
+    with ThreadPoolExecutor(cores) as pool:
+        engine = CompiledEngine(settings, objects, weights, cores, pool)
+        with single_threaded() if engine.uses_blas else nullcontext():  # It imports SciPy.
+            yield engine

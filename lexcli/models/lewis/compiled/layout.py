@@ -1,5 +1,7 @@
 """Where the compiled engine keeps its numbers."""
 
+import math
+
 import numpy as np
 
 from lexcli.core.arrays import Singles
@@ -40,6 +42,8 @@ class Parameters:
         }
         for name, rows in {"sender.embed": choices, "receiver.embed": settings.size}.items():
             self.sizes[name], shapes[name] = (choices, embedding), (rows + 1, padded(embedding))
+        self.large = {n for n, size in self.sizes.items() if math.prod(size) > _MOST_SMALL_WEIGHTS}
+        """The layers that BLAS multiplies."""
         # `transpose` reads whole blocks, so spare rows follow where the inputs do not fill one.
         self.flat, spacious = packed(
             {
@@ -96,7 +100,7 @@ def new_game(
 
     def layer(name: str) -> Layer:
         inputs, outputs = weights.sizes[name]
-        sgemm = find_sgemm() if inputs * outputs > _MOST_SMALL_WEIGHTS else 0
+        sgemm = find_sgemm() if name in weights.large else 0
         transposed = _matrix(0 if sgemm else padded(outputs), _spaced(inputs))
         value = weights.matrices[name]
         return Layer(value, gradient.matrices[name], inputs, outputs, sgemm, transposed)
