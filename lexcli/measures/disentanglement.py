@@ -87,7 +87,7 @@ def _measure(features: Features, meanings: ArrayLike, counts: ArrayLike | None) 
 
 
 @step
-def _xlogx(count: int) -> float:
+def xlogx(count: int) -> float:
     return count * math.log2(count) if count > 1 else 0.0
 
 
@@ -123,15 +123,15 @@ def _inform(
                 few = entry - first < size
                 for k in range(entry - first if few else size):
                     v = attribute[rows[first + k]] if few else k
-                    shared, mass = shared + _xlogx(joint[v]), mass + joint[v]
+                    shared, mass = shared + xlogx(joint[v]), mass + joint[v]
                     met[v] += joint[v]
                     joint[v] = 0
-                own, unlisted = own + _xlogx(mass), unlisted - mass
+                own, unlisted = own + xlogx(mass), unlisted - mass
             few = entry - begun < size
             for k in range(entry - begun if few else size):
                 v = attribute[rows[begun + k]] if few else k
                 if met[v]:
-                    shared += _xlogx(margin[v] - met[v]) - _xlogx(margin[v])
+                    shared += xlogx(margin[v] - met[v]) - xlogx(margin[v])
                     met[v] = 0
-            entropies[feature] = (_xlogx(total) - own - _xlogx(unlisted)) / total
+            entropies[feature] = (xlogx(total) - own - xlogx(unlisted)) / total
             information[feature, a] = entropies[feature] + shared / total

@@ -30,7 +30,7 @@ _MOST_CELLS = 2**20
 
 
 @dataclass(frozen=True, eq=False)
-class Distances:
+class PairDistances:
     """Kinds of pair: the code of the messages' distance, the meanings' distance, and how many."""
 
     codes: NDArray[Any]
@@ -87,7 +87,7 @@ def pair_distances(
     block: int | None = None,
     jobs: int = 1,
     progress: Progress = unwatched,
-) -> Distances:
+) -> PairDistances:
     """Every pair of rows, or only those within each whole `block` of consecutive rows."""
     messages, block = np.ascontiguousarray(messages, np.int32), block or len(messages)
     if is_countable(messages, meanings):
@@ -99,7 +99,7 @@ def pair_distances(
 
 def recount(
     codes: NDArray[Any], width: int, meanings: Integers, counts: Integers, block: int
-) -> Distances:
+) -> PairDistances:
     """As `pair_distances`, from the messages' `pair_codes`, which serve for any meanings."""
     levels = meanings.shape[1] + 1
     joint = np.zeros(code_count(width) * levels, np.int64)
@@ -124,7 +124,7 @@ def _recount(codes: Any, attributes: Any, counts: Integers, block: int, joint: I
         listed += others
 
 
-def _tabulate(joint: Integers, levels: int, counts: Integers, width: int) -> Distances:
+def _tabulate(joint: Integers, levels: int, counts: Integers, width: int) -> PairDistances:
     cells = np.append(0, np.flatnonzero(joint[1:]) + 1)
     codes, distances = np.divmod(cells, levels)
     return _ranked(codes, distances.astype(float), joint[cells].astype(float), counts, width)
@@ -132,9 +132,9 @@ def _tabulate(joint: Integers, levels: int, counts: Integers, width: int) -> Dis
 
 def _ranked(
     codes: NDArray[Any], distances: Floats, weights: Floats, counts: Integers, width: int
-) -> Distances:
+) -> PairDistances:
     weights[0] += (counts * (counts - 1.0)).sum() / 2  # The pairs among the copies of one row.
-    return Distances(codes, distances, weights, centred_ranks(distances, weights), width)
+    return PairDistances(codes, distances, weights, centred_ranks(distances, weights), width)
 
 
 def pair_codes(messages: NDArray[Any], block: int, progress: Progress = unwatched) -> Integers:

@@ -19,6 +19,8 @@ Columns = Mapping[str, NDArray[Any]]
 """Each holds finite numbers, or text."""
 
 UNNAMED = "attribute_"
+MISSING_MARKS = frozenset({"NA", "NaN", "N/A", "#N/A", "<NA>"})
+"""As R, pandas and spreadsheets write them."""
 _LEAST_OVERLAPS = 5
 
 
@@ -49,7 +51,7 @@ def read_attributes(
     if kind == "one-hot":
         columns = _decode_one_hot(name, columns)
     binned = [
-        key for key in columns if kind in ("binned", "one-hot") and is_fractional(columns[key])
+        key for key in columns if kind in ("binned", "one-hot") and _is_fractional(columns[key])
     ]
     coordinates = None
     if kind == "real":
@@ -66,6 +68,11 @@ def read_attributes(
     bins = (settings.bins or DEFAULT_BINS) if binned else None
     coded = [_code(columns[key], counts, bins if key in binned else None) for key in columns]
     for key, (names, _) in zip(columns, coded, strict=True):
+        if settings.meaning_type != "categorical" and (marks := MISSING_MARKS.intersection(names)):
+            raise InputError(
+                f"{name}: {min(marks)} in {key} may mark a missing value. Fill in or remove those "
+                f"rows, or keep it as a value with {mention('meaning_type', 'categorical')}"
+            )
         if columns[key].dtype.kind == "U":
             _note_lookalikes(f"{name}: {key}", names)
     values = np.column_stack([numbers for _, numbers in coded])
@@ -82,7 +89,7 @@ def _note_lookalikes(place: str, values: Sequence[str]) -> None:
             return
 
 
-def is_fractional(column: NDArray[Any]) -> bool:
+def _is_fractional(column: NDArray[Any]) -> bool:
     return column.dtype.kind == "f" and bool((column % 1).any())
 
 
@@ -94,7 +101,7 @@ def _evident_type(name: str, columns: Columns) -> str:
             f"{groups[0][-1]}. Decode them with {mention('meaning_type', 'one-hot')}, or take each "
             f"0 or 1 as an attribute with {mention('meaning_type', 'categorical')}"
         )
-    real = [key for key, column in columns.items() if is_fractional(column)]
+    real = [key for key, column in columns.items() if _is_fractional(column)]
     others = [k for k, column in columns.items() if k not in real and (column != column[0]).any()]
     if real and others:
         numeric = all(column.dtype.kind != "U" for column in columns.values())

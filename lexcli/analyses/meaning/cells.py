@@ -38,13 +38,13 @@ def split_messages(name: str, said: list[Any], symbols: str | None, blame: Blame
         refuse_unused(f"is for messages that are text, and {name} has none", symbols=symbols)
         return said
     texts = list(dict.fromkeys(message for message in said if isinstance(message, str)))
-    split = [list(_composed(text)) for text in texts] if symbols == "letters" else _split(texts)
+    split = [list(_composed(text)) for text in texts] if symbols == "characters" else _split(texts)
     parts = dict(zip(texts, split, strict=True))
     words = [text for text in texts if len(text) > 1 and parts[text] == [text]]
-    if symbols is None and words and max(map(len, split)) == 1:
+    if symbols is None and words and (2 * len(words) > len(texts) or max(map(len, split)) == 1):
         raise InputError(
             f"{name}: a message such as {words[0][:40]!r} could be one symbol or several. Say "
-            f"which, with {mention('symbols', 'tokens')} or {mention('symbols', 'letters')}"
+            f"which, with {mention('symbols', 'tokens')} or {mention('symbols', 'characters')}"
         )
     return [parts[message] if isinstance(message, str) else message for message in said]
 
@@ -116,14 +116,20 @@ def _spelled(texts: list[str]) -> NDArray[Any]:
 
 
 def _parse_meanings(texts: Sequence[str]) -> Sequence[Any]:
-    """Printed objects and lists. Texts with unequal numbers of words are single values."""
+    """Printed objects and lists, or a word for each attribute."""
     if all(text.startswith("{") for text in texts):
         for parse in (json.loads, lambda text: ast.literal_eval(_WRAPPED.sub(r"\1", text))):
             with suppress(*_UNPARSED):
                 return [parse(text) for text in texts]
     parts = _split(texts)
-    lengths = set(map(len, parts))
-    return parts if holds_several(texts[0]) or (len(lengths) == 1 and lengths != {1}) else texts
+    if holds_several(texts[0]):
+        return parts
+    if odd := [text for text, part in zip(texts, parts, strict=True) if len(part) != len(parts[0])]:
+        raise InputError(
+            f"the meanings {texts[0][:40]!r} and {odd[0][:40]!r} differ in their number of parts. "
+            f"Mend them, or take each as one value with {mention('attributes', 'meaning')}"
+        )
+    return texts if len(parts[0]) == 1 else parts
 
 
 def _split(texts: Sequence[str]) -> list[list[Any]]:

@@ -10,9 +10,13 @@ import numpy as np
 from lexcli.analyses.meaning.language import Language
 from lexcli.core.arrays import Bits, Integers
 from lexcli.core.kernels import kernel
+from lexcli.measures.disentanglement import xlogx
 from lexcli.measures.distinct import number_rows
 from lexcli.measures.entropy import entropy
 from lexcli.measures.shuffling import generator_from, shuffle
+
+_ROWS_PER_CELL = 30  # About as many are shuffled in the time that a cell takes to draw.
+_TABULATED = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +27,7 @@ class Channel:
 
     @cached_property
     def message_entropy(self) -> float:
-        return entropy(np.bincount(self.language.message_numbers, self.language.counts))
+        return entropy(self._message_counts)
 
     @cached_property
     def meaning_entropy(self) -> float:
@@ -39,15 +43,21 @@ class Channel:
     def never_repeats(self) -> bool:
         """Whether all the meanings differ, or all the messages, so that no shuffle matters."""
         language = self.language
-        return language.size in (len(self._meaning_counts), language.message_numbers.max() + 1)
+        return language.size in (len(self._meaning_counts), len(self._message_counts))
 
     def shuffled_information(self, random: np.random.Generator) -> float:
         """With the messages of single rows dealt at random."""
         if self.never_repeats:
             return self.information
-        size = self.language.size
-        cells = np.zeros(len(self.language.counts), np.int64)
-        logs = _deal(self._messages.copy(), self._meaning_counts, cells, generator_from(random))
+        size, meanings = self.language.size, self._meaning_counts
+        left = self._message_counts.copy()
+        if size > _ROWS_PER_CELL * len(meanings) * len(left):  # Draw the table, not the rows.
+            cells = []
+            for count in meanings:
+                cells.append(random.multivariate_hypergeometric(left, count))
+                left -= cells[-1]
+            return self._less(entropy(np.concatenate(cells)))
+        logs = _deal(self._messages.copy(), meanings, len(left), generator_from(random))
         return self._less(math.log2(size) - logs / size)
 
     def _less(self, joint_entropy: float) -> float:
@@ -61,21 +71,27 @@ class Channel:
         return np.bincount(self.language.categories, self.language.counts).astype(np.int64)
 
     @cached_property
+    def _message_counts(self) -> Integers:
+        return np.bincount(self.language.message_numbers, self.language.counts).astype(np.int64)
+
+    @cached_property
     def _messages(self) -> Any:
         return np.repeat(self.language.message_numbers.astype(np.int32), self.language.counts)
 
 
 @kernel
-def _deal(messages: Any, meaning_counts: Integers, cells: Integers, generator: Bits) -> float:
+def _deal(messages: Any, meaning_counts: Integers, kinds: int, generator: Bits) -> float:
     """Σ n log₂ n over the cells of the table, once the messages are shuffled among the meanings."""
     shuffle(messages, len(messages), generator)
-    logs, start = 0.0, 0
+    cells, known, logs, start = np.zeros(kinds, np.int64), np.empty(_TABULATED), 0.0, 0
+    for n in range(_TABULATED):
+        known[n] = xlogx(n)
     for count in meaning_counts:
         for message in messages[start : start + count]:
             cells[message] += 1
         for message in messages[start : start + count]:
-            if cells[message] > 1:
-                logs += cells[message] * math.log2(cells[message])
+            n = cells[message]
+            logs += known[n] if n < _TABULATED else xlogx(n)
             cells[message] = 0
         start += count
     return logs

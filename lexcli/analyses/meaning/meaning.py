@@ -17,8 +17,8 @@ from lexcli.analyses.meaning.view import meaning_view
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.calls import public, take_settings
-from lexcli.core.errors import InputError, SettingError, refuse_unused
-from lexcli.core.files import STANDARD_INPUT
+from lexcli.core.errors import InputError, refuse_unused
+from lexcli.core.files import STANDARD_INPUT, refuse_piped_twice
 from lexcli.core.progress import Progress, notes, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.wording import mention
@@ -110,8 +110,7 @@ def _read(
             raise InputError(f"give either files and tables, or both {both}")
         (name,) = check_labels(label, 1) or ["language"]
         return [from_arrays(name, messages, meanings, settings)]
-    if paths.count(STANDARD_INPUT) > 1:
-        raise SettingError("languages", "standard input can be read only once: give - once")
+    refuse_piped_twice(sources)
     from lexcli.tables.reading import read_sheet
 
     short = ["stdin" if path == STANDARD_INPUT else Path(path or "table").name for path in paths]

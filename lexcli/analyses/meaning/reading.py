@@ -3,23 +3,25 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lexcli.analyses.meaning.attributes import UNNAMED, Columns, is_fractional, read_attributes
+from lexcli.analyses.meaning.attributes import MISSING_MARKS, UNNAMED, Columns, read_attributes
 from lexcli.analyses.meaning.cells import Blame, column_of, holds_several, split_messages, spread
 from lexcli.analyses.meaning.language import Language
-from lexcli.analyses.meaning.settings import NO_COUNTS, LanguageSettings
+from lexcli.analyses.meaning.settings import EVERY_COLUMN, NO_COUNTS, LanguageSettings
 from lexcli.core.arrays import Integers
 from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.names import COUNT_COLUMNS, listed
 from lexcli.core.progress import notes
 from lexcli.core.wording import mention
 from lexcli.corpus.objects import as_list
 from lexcli.corpus.reading import read_messages
 from lexcli.corpus.series import Unpadded
 from lexcli.corpus.settings import KEEP_ALL
-from lexcli.measures.distinct import number_rows, number_values
+from lexcli.measures.distinct import number_rows
 
 if TYPE_CHECKING:
     from lexcli.tables.sheet import Sheet
@@ -30,12 +32,8 @@ MOST_ROWS = 10**8
 _WHOLE = re.compile(r"\d+([.,]0*)?")
 _DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
 _NOT_WHOLE = re.compile(r"\d[.,]\d|^#?N/?A$")
-_COUNTS = ("count", "counts", "freq", "frequency", "weight")
 _OCCASIONS = re.compile(r"epoch|step|seed|run|generation|chain|participant|subject|speaker")
-_BOOKKEEPING = re.compile(
-    rf"{_OCCASIONS.pattern}|(.*_)?(id|idx|index)|unnamed.*|row|trial|round|batch|split|held_out"
-    r"|labels?|correct|success|acc|accuracy|loss|reward|probability|rt|(message|receiver)_.*"
-)
+_UNMERGED_ROWS = 1000  # The checks for padding and for one-hot meanings draw on repeats too.
 
 
 def from_arrays(name: str, messages: Any, meanings: Any, settings: LanguageSettings) -> Language:
@@ -51,6 +49,7 @@ def from_arrays(name: str, messages: Any, meanings: Any, settings: LanguageSetti
 
     said = messages if isinstance(messages, Unpadded) else as_list(messages)
     columns: Columns
+    meanings = {"meaning": meanings} if _named(settings) == ["meaning"] else meanings
     if isinstance(meanings, Mapping) or hasattr(meanings, "columns"):
         from lexcli.tables.reading import read_sheet
 
@@ -68,79 +67,95 @@ def from_arrays(name: str, messages: Any, meanings: Any, settings: LanguageSetti
 
 
 def from_sheet(name: str, sheet: "Sheet", settings: LanguageSettings) -> Language:
-    spoken, said = _messages(sheet, settings)
+    spoken = [sheet.find(n, "message_column") for n in listed(settings.message_column or "message")]
     counted, counts = _counts(sheet, settings)
-    if "padded" in sheet.columns and {text.lower() for text in sheet.texts("padded")} == {"false"}:
-        spoken, settings = (
-            [*spoken, "padded"],
-            replace(settings, padding=settings.padding or KEEP_ALL),
-        )
     others = [key for key in sheet.columns if key not in (*spoken, counted)]
+    if "padded" in others and sheet.levels("padded")[1] in (["false"], ["False"], ["FALSE"]):
+        others.remove("padded")
+        settings = replace(settings, padding=settings.padding or KEEP_ALL)
     if not others:
         raise InputError(f"{sheet.name} has messages but no meanings: add a column of them")
-    columns = _meanings(name, sheet, others, settings)
+    keys = _meaning_columns(sheet, others, settings)
     for key in others:
-        if _OCCASIONS.fullmatch(key) and key not in columns and not sheet.is_constant(key):
+        if _OCCASIONS.fullmatch(key) and key not in keys and not sheet.is_constant(key):
             notes.warning(
                 f"{name} has more than one {key}, and all are measured as one language. To "
                 "compare them, give each as a table of its own."
             )
-    return _language(name, said, columns, counts, settings, sheet.error)
+    sheet, counts = _merged(sheet, [*spoken, *keys], counts)
+    parts = [_attributes(sheet, key, f"{key}_" if keys[1:] else UNNAMED, settings) for key in keys]
+    columns: Columns = {key: column for part in parts for key, column in part.items()}
+    if list(columns) == ["meaning"] and others[1:] and not settings.attributes:
+        raise _which_columns(sheet, others)  # red_square may name what the others spell out.
+    if _named(settings) != keys:
+        columns = _chosen(name, columns, settings)
+    return _language(name, _messages(sheet, spoken), columns, counts, settings, sheet.error)
 
 
-def _messages(sheet: "Sheet", settings: LanguageSettings) -> tuple[list[str], list[Any]]:
-    """The columns that hold the messages, whole or a symbol in each, and the messages."""
-    names = (settings.message_column or "message").split(",")
-    keys = [sheet.find(name, "message_column") for name in names]
+def _meaning_columns(sheet: "Sheet", others: list[str], settings: LanguageSettings) -> list[str]:
+    names = _named(settings)
+    if names and set(names) <= set(others):
+        return names
+    takes_all = names == [EVERY_COLUMN]
+    if "meaning" in others and (not takes_all or holds_several(sheet.values("meaning")[0])):
+        return ["meaning"]
+    if takes_all or (not names and len(others) == 1):
+        return others
+    if not names:
+        raise _which_columns(sheet, others)
+    return [sheet.find(key, "attributes") for key in names]
+
+
+def _which_columns(sheet: "Sheet", others: list[str]) -> InputError:
+    """A row's number, its score or its speaker would pass for an attribute."""
+    return InputError(
+        f"{sheet.name}: say which of its columns are attributes of the meanings, as any other "
+        f"would change every measure. It has {shorten(', '.join(others), 200, placeholder=' …')}. "
+        f"Name them with {mention('attributes')}, or take each with "
+        f"{mention('attributes', EVERY_COLUMN)}"
+    )
+
+
+def _merged(sheet: "Sheet", keys: list[str], counts: Integers) -> tuple["Sheet", Integers]:
+    """Add up the rows that are alike in these columns, so that reading costs little for repeats."""
+    from lexcli.tables.objects import object_sheet
+
+    # Equal lines of JSON share their values, which are slow to compare in any other way.
+    shared = {k: np.fromiter(map(id, sheet.objects[k]), int) for k in keys if k in sheet.objects}
+    codes = [shared[key] if key in shared else sheet.levels(key)[0] for key in keys]
+    early = np.arange(len(sheet)).clip(max=_UNMERGED_ROWS)
+    numbers, rows = number_rows(np.column_stack([*codes, early]))
+    counts, rows = np.bincount(numbers, counts).astype(np.int64)[rows.argsort()], np.sort(rows)
+    if not sheet.objects:
+        return sheet.take(np.isin(np.arange(len(sheet)), rows)), counts
+    kept = {key: list(map(sheet.values(key).__getitem__, rows.tolist())) for key in keys}
+    cells = object_sheet(sheet.name, kept).cells
+    return replace(sheet, cells=cells, objects=kept, lines=sheet.lines[rows]), counts
+
+
+def _messages(sheet: "Sheet", keys: list[str]) -> list[Any]:
+    """From one column, or from a column for each position."""
     if len(keys) > 1:
-        rows = zip(*map(sheet.values, keys), strict=True)
-        said = [
-            [_symbol(cell) for cell in row if cell is not None and cell == cell] for row in rows
-        ]
-        return keys, said
-    if sheet.delimiter is None:
-        return keys, sheet.values(keys[0])
+        said = []
+        for row, cells in enumerate(zip(*map(sheet.values, keys), strict=True)):
+            said.append([_symbol(cell) for cell in cells if cell is not None and cell == cell])
+            if not all(cell is not None and cell == cell for cell in cells[: len(said[-1])]):
+                raise sheet.error(row, "the message has a gap; fill it in, or remove the row")
+        return said
+    if sheet.delimiter is None:  # pandas reads the message 565 as a number.
+        said = sheet.values(keys[0])
+        return list(map(str, said)) if set(map(type, said)) == {int} else said
     if "" in (texts := sheet.texts(keys[0])):
         notes.warning(
-            f"{sheet.place(texts.index(''))}: an empty cell counts as an empty message "
-            f"({texts.count(''):,} in all). Remove any row where nothing was recorded."
+            f"{sheet.place(texts.index(''))}: an empty cell counts as an empty message. Remove "
+            "any row where nothing was recorded."
         )
-    return keys, texts
+    return texts
 
 
 def _symbol(cell: Any) -> Any:
     """pandas writes 5 as 5.0 in a column that has gaps."""
     return re.split("[.,]", cell)[0] if isinstance(cell, str) and _WHOLE.fullmatch(cell) else cell
-
-
-def _meanings(name: str, sheet: "Sheet", others: list[str], settings: LanguageSettings) -> Columns:
-    names = _named(settings)
-    if "meaning" in others and not (names and set(names) <= set(others)):
-        whole = _attributes(sheet, "meaning", UNNAMED, settings)
-        # A single value, such as red_square, may only name what the other columns spell out.
-        if list(whole) != ["meaning"]:
-            return _chosen(name, whole, settings)
-    keys = [sheet.find(key, "attributes") for key in names] or others
-    if names or len(keys) == 1:
-        prefixes = {key: f"{key}_" if keys[1:] else UNNAMED for key in keys}
-        parts = [_attributes(sheet, key, prefix, settings) for key, prefix in prefixes.items()]
-        return {key: column for part in parts for key, column in part.items()}
-    # A row's number or its run would pass for an attribute, and change every measure.
-    kept = [key for key in keys if key not in _COUNTS and not _BOOKKEEPING.fullmatch(key)]
-    columns: dict[str, Any] = {}
-    if arrays := [key for key in kept if holds_several(sheet.values(key)[0])]:
-        kept = arrays[:1]
-    elif kept:
-        for key in kept:
-            columns |= _attributes(sheet, key, UNNAMED, settings)
-        identifiers = _identifiers(columns) if len(kept) > 1 else []
-        kept = [key for key in kept if key not in identifiers]
-    if suspects := [key for key in keys if key not in kept]:
-        raise InputError(
-            f"{sheet.name}: the column {suspects[0]} may be no attribute of the meanings. "
-            f"Name those that are, as in {mention('attributes', ','.join(kept or keys))}"
-        )
-    return columns
 
 
 def _attributes(sheet: "Sheet", key: str, prefix: str, settings: LanguageSettings) -> Columns:
@@ -149,7 +164,8 @@ def _attributes(sheet: "Sheet", key: str, prefix: str, settings: LanguageSetting
     texts = [text for text in set(values) if text] if sheet.delimiter else []
     has_commas = sheet.delimiter == ";" or settings.decimal == "comma"
     is_decimal = has_commas and all(map(_DECIMAL_COMMA.fullmatch, texts))
-    if holds_several(values[0]) or (key == "meaning" and not is_decimal):
+    has_words = key == "meaning" and key not in _named(settings) and not is_decimal
+    if has_words or holds_several(values[0]):
         return spread(values, sheet.error, prefix)
     may_be_real = settings.meaning_type != "categorical" and any(map(_NOT_WHOLE.search, texts))
     if may_be_real and sheet.is_numeric(key):
@@ -166,6 +182,12 @@ def _language(
     blame: Blame,
 ) -> Language:
     corpus = read_messages(split_messages(name, said, settings.symbols, blame), settings, name)
+    if settings.padding is None and (marks := MISSING_MARKS.intersection(corpus.alphabet)):
+        raise InputError(
+            f"{name}: the symbol {min(marks)} may mark a missing one. Remove any row where nothing "
+            f"was recorded; drop it from messages' ends with {mention('padding', min(marks))};"
+            f" or keep it with {mention('padding', KEEP_ALL)}"
+        )
     lengths = corpus.lengths()
     if (width := int(lengths.max())) > LONGEST_MESSAGE:
         problem = f"a message of {width:,} symbols is past the limit of {LONGEST_MESSAGE:,}"
@@ -188,11 +210,11 @@ def _named(settings: LanguageSettings) -> list[str]:
         return []
     from lexcli.tables.sheet import column_key
 
-    return [column_key(name) for name in settings.attributes.split(",")]
+    return [column_key(name) for name in listed(settings.attributes)]
 
 
 def _chosen(name: str, columns: Columns, settings: LanguageSettings) -> Columns:
-    if not (names := _named(settings)):
+    if (names := _named(settings)) in ([], [EVERY_COLUMN]):
         return columns
     from lexcli.tables.sheet import column_key
 
@@ -209,10 +231,10 @@ def _counts(sheet: "Sheet", settings: LanguageSettings) -> tuple[str | None, Int
     if settings.count_column is None or settings.count_column == NO_COUNTS:
         likely = [
             key
-            for key in _COUNTS
+            for key in COUNT_COLUMNS
             if key in sheet.columns
             and key not in _named(settings)
-            and all(_WHOLE.fullmatch(text) for text in set(sheet.texts(key)))
+            and all(_WHOLE.fullmatch(text or "") for text in sheet.levels(key)[1])
         ]
         if likely and settings.count_column is None:
             raise InputError(
@@ -228,16 +250,3 @@ def _counts(sheet: "Sheet", settings: LanguageSettings) -> tuple[str | None, Int
     if not 0 < counts.sum() <= MOST_ROWS:
         raise InputError(f"{sheet.name}: the counts must add up to between 1 and {MOST_ROWS:,}")
     return key, counts.astype(np.int64)
-
-
-def _identifiers(columns: Columns) -> list[str]:
-    """The columns that tell every row apart, or that alone settle two or more others."""
-    codes = np.column_stack([number_values(column[:, None]) for column in columns.values()])
-    sizes, meanings = codes.max(axis=0) + 1, len(number_rows(codes)[1])
-    return [
-        key
-        for key, size in zip(columns, sizes, strict=True)
-        if size == meanings > 2
-        and (size == len(codes) or np.count_nonzero(sizes > 1) > 2)
-        and not is_fractional(columns[key])
-    ]

@@ -19,5 +19,6 @@ def sample_table() -> Table:
     for colour, shape, size, turn in product(_COLOURS, _SHAPES, _SIZES, range(4)):
         regular = [_COLOURS[colour], _SHAPES[shape]][:: 1 if turn else -1]
         message = _IDIOMS.get((colour, shape), regular) + _SIZES[size]
-        rows.append({"message": message, "colour": colour, "shape": shape, "size": size})
+        meaning = {"colour": colour, "shape": shape, "size": size}
+        rows.append({"message": message, "meaning": meaning})
     return Table.from_rows(rows)

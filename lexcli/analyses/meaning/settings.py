@@ -9,7 +9,7 @@ from lexcli.tables.settings import TableSettings
 DEFAULT_BINS = 4
 EXACT_ROWS = 100_000
 EXACT_LISTED_ROWS = 3000
-NO_COUNTS = "none"
+NO_COUNTS, EVERY_COLUMN = "none", "all"
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,17 @@ class LanguageSettings(TableSettings, MessageSettings):
     )
     attributes: str | None = text(
         None,
-        "The attributes, with commas between. By default all that the column meaning holds, or "
-        "else every other column.",
+        "The columns or items that are attributes, with commas between, or all. By default all "
+        "that the column meaning holds.",
     )
     count_column: str | None = text(
         None, "A column that says how often each row occurred, or none to count each once."
     )
     symbols: str | None = choice(
         None,
-        "How to cut messages that are text: at spaces (the default) or into letters.",
+        "How to cut messages that are text: at spaces (the default) or into characters.",
         "tokens",
-        "letters",
+        "characters",
     )
     meaning_type: str | None = choice(
         None,

@@ -13,7 +13,7 @@ from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress
 from lexcli.core.workers import map_threads
 from lexcli.measures.edit_distance import scaled_distances, steps_per_pair
-from lexcli.measures.topsim import Distances, is_countable, pair_codes, pair_distances, recount
+from lexcli.measures.topsim import PairDistances, is_countable, pair_codes, pair_distances, recount
 
 SAMPLES = 10
 MOST_LISTED_ROWS = 10_000
@@ -119,14 +119,14 @@ def _draw(language: Language, pairs: int, random: np.random.Generator) -> tuple[
 
 def _sampled_pairs(
     language: Language, places: Integers, block: int, deal: Deal | None = None
-) -> Distances:
+) -> PairDistances:
     deal = deal or Deal.actual(language)
     rows = deal.rows_at(places)
     points = language.attributes.points[deal.meaning_numbers[rows]]
     return pair_distances(language.messages[rows], points, np.ones(len(rows), np.int64), block)
 
 
-def _profile(distances: Distances) -> Floats:
+def _profile(distances: PairDistances) -> Floats:
     """Whole distances between meanings stand alone, and others are grouped by their quantiles."""
     apart, weights = distances.meanings, distances.weights
     if (apart % 1).any() or apart.max() > 4 * _PROFILE_POINTS:

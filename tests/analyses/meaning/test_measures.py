@@ -45,12 +45,13 @@ def test_a_row_equals_the_twins(seed):
     assert row["topsim_chance"] is row["posdis_p_value"] is row["above_chance"] is None
 
 
-def test_the_information_by_chance_is_that_of_plain_shuffles():
+@pytest.mark.parametrize("rows", [60, 1300], ids=["rows are shuffled", "the table is drawn"])
+def test_the_information_by_chance_is_that_of_plain_shuffles(rows):
     random = np.random.default_rng(0)
-    said, meant = random.integers(8, size=60), random.integers(5, size=60)
+    said, meant = random.integers(8, size=rows), random.integers(5, size=rows)
     plain = [twins.information(random.permutation(said), meant) for _ in range(150)]
     row = measure(said, meant, shuffles=300).rows[0]
-    assert row["information_chance"] == pytest.approx(np.mean(plain), abs=0.025)
+    assert row["information_chance"] == pytest.approx(np.mean(plain), rel=0.07)
     assert row["information_p_value"] > 0.05
 
 

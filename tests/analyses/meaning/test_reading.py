@@ -16,8 +16,8 @@ MESSAGES = [[1 + a] * (1 + b % 2) + [5 + b // 2] for a, b in MEANINGS]
 MEASURES = ("topsim", "posdis", "bosdis", "information", "rows", "mean_length")
 
 
-def values(*sources, **settings):
-    row = lexcli.meaning(*sources, shuffles=0, **settings).rows[0]
+def values(*sources, attributes="all", **settings):
+    row = lexcli.meaning(*sources, shuffles=0, attributes=attributes, **settings).rows[0]
     return pytest.approx([row[name] for name in MEASURES])
 
 
@@ -93,7 +93,8 @@ def test_an_accent_is_the_same_however_it_is_encoded(expected):
 def test_codes_that_python_would_read_as_one_number_stay_apart():
     meanings = [["1_11", "01"], ["11_1", "01"], ["1_11", "001"]]
     assert (
-        lexcli.meaning(messages=[1, 2, 3], meanings=meanings, shuffles=0).rows[0]["meanings"] == 3
+        lexcli.meaning(messages=[1, 2, 3], meanings=meanings, shuffles=0).rows[0]["unique_meanings"]
+        == 3
     )
 
 
@@ -111,9 +112,11 @@ def test_dummies_keep_their_names_and_may_lack_their_first_value():
     frame = pandas.concat([FRAME] * 4, ignore_index=True)
     dummies = pandas.get_dummies(frame, columns=["colour", "shape"], drop_first=True)
     with pytest.raises(lexcli.InputError, match="look one-hot"):
-        lexcli.meaning(dummies)
+        lexcli.meaning(dummies, attributes="all")
     assert values(dummies, meaning_type="one-hot") == values(frame).expected
-    entries = lexcli.meaning(dummies, meaning_type="one-hot", shuffles=0).dictionary
+    entries = lexcli.meaning(
+        dummies, attributes="all", meaning_type="one-hot", shuffles=0
+    ).dictionary
     assert ("1", "colour", "r") in {(e["symbol"], e["attribute"], e["value"]) for e in entries}
 
 
@@ -147,10 +150,39 @@ def test_a_file_that_says_it_has_no_padding_is_believed(save):
     assert values(messages=Unpadded(row["message"] for row in rows), meanings=MEANINGS) == kept
 
 
-def test_an_identifier_is_noticed_though_its_rows_repeat():
-    rows = [row | {"object": place} for place, row in enumerate(table())] * 2
-    with pytest.raises(lexcli.InputError, match="column object may be no attribute"):
-        lexcli.meaning(rows)
+@pytest.mark.parametrize("more", [{"condition": 1}, {"meaning": "r0"}, {"input": [0, 1]}])
+def test_columns_are_attributes_only_when_named(more, save, cli, expected):
+    path = save(table(**more))
+    assert f"It has colour, shape, {next(iter(more))}. Name" in cli("meaning", path).stderr
+    assert values(path, attributes="colour, shape") == expected
+
+
+@pytest.mark.parametrize("name", ["l.csv", "l.jsonl"])
+def test_merging_repeats_keeps_their_counts_and_their_lines(name, save):
+    picks = np.random.default_rng(1).integers(12, size=1500)
+    rows = [{"meaning": MEANINGS[i], "message": MESSAGES[i]} for i in picks]
+    apart = {"messages": [MESSAGES[i] for i in picks], "meanings": np.array(MEANINGS)[picks]}
+    assert values(save(rows, name)) == values(**apart).expected
+    rows[1300] = rows[1300] | {"meaning": [1]}
+    with pytest.raises(lexcli.InputError, match=r"line 130[12]: the meaning must have 2"):
+        values(save(rows, name))
+
+
+def test_a_message_with_a_gap_or_read_as_a_number_is_refused():
+    with pytest.raises(lexcli.InputError, match="row 2: the message has a gap"):
+        values({"a": [1, None], "b": [2, 3], "meaning": [1, 2]}, message_column="a,b")
+    with pytest.raises(lexcli.InputError, match="'565' could be one symbol or several"):
+        values({"message": [565, 575], "meaning": [1, 2]})
+
+
+def test_meanings_of_unequal_words_are_single_values_only_on_request(save):
+    apart = {"messages": ["a b", "a c", "d"], "meanings": ["red star", "red ring", "dog"]}
+    path = save([{"message": a, "meaning": b} for a, b in zip(*apart.values(), strict=True)])
+    for sources, given in (([path], {}), ([], apart)):
+        with pytest.raises(lexcli.InputError, match="attributes='meaning'"):
+            lexcli.meaning(*sources, **given)
+        whole = lexcli.meaning(*sources, **given, attributes="meaning", shuffles=0)
+        assert whole.rows[0]["attributes"] == ["meaning"]
 
 
 def test_attributes_can_be_chosen():
@@ -197,7 +229,6 @@ ONE_HOT = [
     ("rows", "name", "advice"),
     [
         (ONE_HOT, "l.jsonl", "--meaning-type one-hot"),
-        ([row | {"id": n} for n, row in enumerate(table())], "l.csv", "--attributes colour,shape"),
         (pandas.get_dummies(FRAME, columns=["colour", "shape"]).to_dict("records"), "l.csv", HOT),
         (
             pandas.get_dummies(FRAME, columns=["shape"])
@@ -211,29 +242,24 @@ ONE_HOT = [
             "l.jsonl",
             HOT,
         ),
-        (table(correct=1, trial=2), "l.csv", "--attributes colour,shape"),
+        (table(lambda m: " ".join(map(str, [*m, "NA"][:3]))), "l.csv", "--padding NA"),
         (
-            [{"meaning": f"{r['colour']}{r['shape']}"} | r for r in table()],
+            [r | {"colour": r["colour"].replace("r", "NA")} for r in table()],
             "l.csv",
-            "--attributes colour,shape",
-        ),
-        (
-            [r | {"input": m, "output": [0.5]} for r, m in zip(table(), MEANINGS, strict=True)],
-            "l.csv",
-            "--attributes input",
+            "--meaning-type categorical",
         ),
         (table(count=1), "l.csv", "--count-column count"),
         (table(count=7), "l.csv", "--count-column none"),
-        (table(lambda m: "".join(map(str, m))), "l.csv", "--symbols letters"),
+        (table(lambda m: "".join(map(str, m))), "l.csv", "--symbols characters"),
         ([r | {"shape": r["shape"] / 8} for r in table()], "l.csv", "--meaning-type binned"),
         (table(lambda m: [*m, 0, 0, 0][:5]), "l.jsonl", "--end-token 0"),
     ],
 )
 def test_a_doubtful_file_is_refused_with_advice_that_works(rows, name, advice, save, cli, expected):
-    path = save(rows, name)
-    refused = cli("meaning", path)
+    command = "meaning", save(rows, name), "--attributes", "all"
+    refused = cli(*command)
     assert refused.exit_code == 2 and advice in refused.stderr
-    followed = cli("meaning", path, "--shuffles", 0, "--format", "json", *shlex.split(advice))
+    followed = cli(*command, "--shuffles", 0, "--format", "json", *shlex.split(advice))
     row = json.loads(followed.stdout)["rows"][0]
     assert [row[name] for name in MEASURES] == pytest.approx(expected)
 
@@ -264,7 +290,7 @@ def test_a_bad_row_is_named(change, problem, save):
         ({"meanings": MEANINGS[1:]}, "12 messages and 11 meanings"),
         ({"meanings": None}, "both messages and meanings"),
         ({"bins": 3}, "bins: is for real attributes"),
-        ({"symbols": "letters"}, "symbols: is for messages that are text"),
+        ({"symbols": "characters"}, "symbols: is for messages that are text"),
         ({"message_column": "m"}, "message_column: is for tables"),
         ({"encoding": "latin-1"}, "encoding: is for reading files"),
         ({"attributes": "size"}, "no attribute 'size'"),
@@ -278,11 +304,14 @@ def test_what_cannot_be_honoured_is_refused(settings, problem):
 
 def test_several_languages_are_labelled_drawn_and_protected(save, cli):
     first, second = save(table()), save(table(list), "l.jsonl")
-    options = ["--label", "one", "--label", "two", "--shuffles", 19]
+    options = ["--attributes", "all", "--label", "one", "--label", "two", "--shuffles", 19]
     shown = cli("meaning", first, second, *options, "--format", "table", "--figure", "f.svg")
     assert "one: " in shown.stdout and "two" in Path("f.svg").read_text()
     rows = csv.DictReader(
         cli("meaning", first, second, *options, "--dictionary").stdout.split("\n")
     )
     assert {row["corpus"] for row in rows} == {"one", "two"}
-    assert "is an input" in cli("meaning", first, "-o", first, "--overwrite").stderr
+    assert (
+        "is an input"
+        in cli("meaning", first, "--attributes=all", "-o", first, "--overwrite").stderr
+    )
