@@ -61,8 +61,21 @@ class Laboratory(App[None]):
         self._while_open.callback(notes.removeHandler, self._notes)
         self.switch_mode(self._first)
 
+    def on_ready(self) -> None:
+        self._preparing = self.set_interval(0.15, self._prepare_screen, pause=self.is_headless)
+
+    def _prepare_screen(self) -> None:
+        """Build another screen unseen while there is no work, so that its key answers at once."""
+        waiting = [name for name in SCREENS if name not in self._styled]
+        if not waiting:
+            self._preparing.stop()
+        elif len(self.screen_stack) == 1 and not jobs.working():
+            current = self.current_mode
+            self.switch_mode(waiting[0])
+            self.switch_mode(current)
+
     def _open(self, name: str) -> LabScreen:
-        """A screen is imported when it is first shown, so that none delays another."""
+        """A screen is imported when it is first needed, so that none delays another."""
         kind = getattr(import_module(f"lexcli.tui.{name}.screen"), f"{name.capitalize()}Screen")
         self._opened.append(kind(self._session))
         self._styled[name] = self.theme

@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
@@ -26,7 +25,7 @@ from lexcli.tui.widgets.bars import CommandBar, KeyBar, NavigationBar
 from lexcli.tui.widgets.charts import ChartView
 from lexcli.tui.widgets.fields import Field, NumberField
 from lexcli.tui.widgets.form import REST, Form
-from lexcli.tui.widgets.panels import Panels
+from lexcli.tui.widgets.panels import Box, Panels
 from lexcli.tui.widgets.readout import Passage, Readout
 from lexcli.tui.widgets.timeline import Timeline
 
@@ -48,6 +47,7 @@ class About(Static):
 class LabScreen(Screen[None]):
     """A subclass gives its `fields` and `panels`, and in `run` turns the fields into scenes."""
 
+    BLANK = True
     AUTO_FOCUS = "NumberField"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark", "help", show=False),
@@ -61,6 +61,7 @@ class LabScreen(Screen[None]):
     activity = "Working"
     unsaved_seconds = 0.0
     """How long the runs on show took, until they are saved."""
+    _visited = False
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -98,13 +99,13 @@ class LabScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         self.form.read()
         yield NavigationBar(self.mode)
-        with Container(id="body"):
-            with Vertical(id="side"):
+        with Box(id="body"):
+            with Box(id="side"):
                 yield Readout()
                 yield self.form
                 yield Static(id="hint", markup=False)
                 yield About(self._about()[0], markup=False)
-            with Vertical(id="main"):
+            with Box(id="main"):
                 yield Panels(*self.panels(), id="panels")
                 yield from self.below_panels()
                 yield self.timeline
@@ -113,12 +114,14 @@ class LabScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._clock = self.set_interval(0.1, self.tick, pause=True)
-        self.call_after_refresh(self.action_run)
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # It is slow, and a change of theme is seen to without it.
         for view in self.query(ChartView):
             view.redraw()
+        if self.is_active and not self._visited:
+            self._visited = True
+            self.call_after_refresh(self.action_run)
 
     def on_resize(self, event: events.Resize) -> None:
         self.update_classes(_size_classes(*event.size), animate=False)
@@ -126,7 +129,8 @@ class LabScreen(Screen[None]):
             event.prevent_default()
 
     def on_screen_suspend(self) -> None:
-        self.timeline.play(False)
+        if not self.is_active:
+            self.timeline.play(False)
 
     def set_focus(
         self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False

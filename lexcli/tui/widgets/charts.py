@@ -93,6 +93,8 @@ class ChartView(Widget):
             self.post_message(self.Zoomed(self))
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        if self.drawing is None:
+            return [Strip.blank(crop.width, self.rich_style)] * crop.height
         self._ground = self.rich_style, self.size.width  # Too slow to look up for each line.
         return super().render_lines(crop)
 

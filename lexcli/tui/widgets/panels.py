@@ -6,7 +6,13 @@ from textual.containers import Container
 from lexcli.tui.widgets.charts import ChartView
 
 
-class Panels(Container):
+class Box(Container):
+    """It has no border, so Textual need not paint it line by line."""
+
+    BLANK = True
+
+
+class Panels(Box):
     zoomed: ChartView | None = None
 
     def zoom(self, view: ChartView | None) -> None:

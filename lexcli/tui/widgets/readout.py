@@ -56,6 +56,8 @@ class _Figures(Widget):
 class Passage(VerticalScroll):
     """Text beside the charts, which scrolls if it is long."""
 
+    BLANK = True
+
     def __init__(self, id: str) -> None:
         self._text = Static(markup=False)
         super().__init__(self._text, id=id)
