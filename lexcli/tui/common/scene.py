@@ -52,6 +52,10 @@ class Scene:
         return shlex.join(["lexcli", *self.command])
 
 
+def at_any_size(chart: "Chart") -> ChartMaker:
+    return lambda _: chart
+
+
 def run_files(system: "Trainer", run: "Run | None") -> dict[str, Attachment]:
     """The files that the command can keep of a finished run, such as its agents."""
     if run is None or run.diverged:

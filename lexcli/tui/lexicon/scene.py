@@ -1,6 +1,5 @@
 """A corpus's lexicon, with one of its laws in front."""
 
-from functools import partial
 from pathlib import Path
 
 from rich.text import Text
@@ -12,7 +11,7 @@ from lexcli.charts.model import Plot
 from lexcli.charts.view import show_cell
 from lexcli.core.settings import Value
 from lexcli.core.text import printable
-from lexcli.tui.common.scene import Scene, options, path_argument
+from lexcli.tui.common.scene import Scene, at_any_size, options, path_argument
 from lexcli.tui.lexicon.screen import VIEWS
 
 _COMMONEST = 8
@@ -30,7 +29,7 @@ def lexicon_scenes(result: Lexicons, path: Path | None, settings: dict[str, Valu
         (law_view.heaps_plot(laws, lexicon.name), law_view.describe_heaps(laws)),
         (law_view.abbreviation_plot(laws, lexicon.name), law_view.describe_abbreviation(laws)),
     ]
-    drawn = [(plot, partial(_at_any_size, plot), text) for plot, text in topics if plot]
+    drawn = [(plot, at_any_size(plot), text) for plot, text in topics if plot]
     inputs = [path] if path else []
     asked = ["--laws", "--fit"] if fit else ["--laws"]
     command = ["lexicon", *map(path_argument, inputs), *asked, *options(**settings)]
@@ -54,7 +53,3 @@ def lexicon_scenes(result: Lexicons, path: Path | None, settings: dict[str, Valu
             )
         )
     return scenes
-
-
-def _at_any_size(plot: Plot, size: tuple[int, int]) -> Plot:
-    return plot

@@ -28,10 +28,10 @@ from lexcli.tui.widgets.readout import Passage
 from lexcli.tui.widgets.timeline import duration
 
 if TYPE_CHECKING:
-    from lexcli.tui.sweep.scene import LiveScenes
+    from lexcli.tui.sweep.study import LiveStudy
 
 _PANELS = 6
-_REDRAW_SECONDS = 0.6
+_REDRAW_SECONDS = 1
 
 
 class SweepScreen(LabScreen):
@@ -80,7 +80,7 @@ class SweepScreen(LabScreen):
         seed = self.form["seed"]
         seed.parameter, seed.blank = replace(seed.parameter, default=None), "as stored"
         self.form["second"].blank = "none"
-        self.live: LiveScenes | None = None
+        self.study: LiveStudy | None = None
         self.opened: Path | None = None
         """The results on show, in place of a sweep."""
         self._comparing = Lane(self, self.complain)
@@ -163,7 +163,6 @@ class SweepScreen(LabScreen):
         assert folder
 
         def work(job: Job) -> None:
-            from lexcli.tui.sweep.scene import LiveScenes
             from lexcli.tui.sweep.study import LiveStudy
 
             if discarded:  # Only now has the last sweep let go of it.
@@ -171,19 +170,19 @@ class SweepScreen(LabScreen):
             with ExitStack() as stack:
                 study = LiveStudy(request, folder)
                 sweeps = study.open(stack, self.session.jobs)
-                job.send(self._began, LiveScenes(study))
+                job.send(self._began, study)
                 yield_to_interface()
                 study.run(sweeps, job.progress)
 
         self._comparing.cancel()
-        self.live, self._earlier_seconds = None, self.unsaved_seconds
+        self.study, self._earlier_seconds = None, self.unsaved_seconds
         self.form["overwrite"].put("no")
         self.start(work, lambda _: self._compare())
 
-    def _began(self, live: "LiveScenes") -> None:
-        self.live, self._shown = live, 0
-        if live.study.request.seed is None:
-            self.form["seed"].put(live.study.seed)
+    def _began(self, study: "LiveStudy") -> None:
+        self.study, self._shown = study, 0
+        if study.request.seed is None:
+            self.form["seed"].put(study.seed)
 
     def on_unmount(self) -> None:
         self.lane.cancel()
@@ -191,15 +190,14 @@ class SweepScreen(LabScreen):
             self._scratch[1].cleanup()
 
     def tick(self) -> None:
-        if self.lane.job and self.live and self._scratch:
+        if self.lane.job and self.study and self._scratch:
             self.unsaved_seconds = self._earlier_seconds + self.lane.job.seconds
         super().tick()
 
     def show_work(self, job: Job) -> None:
-        if self.live is None:
+        if (study := self.study) is None:
             self.timeline.show_work(None, "Getting ready…", job.paused)
             return
-        study = self.live.study
         left = "" if study.seconds_left is None else f" · {duration(study.seconds_left)} left"
         caption = f"{study.finished:,} of {study.total:,} runs{' · paused' if job.paused else left}"
         self.timeline.show_work(job.share, caption, job.paused)
@@ -208,13 +206,14 @@ class SweepScreen(LabScreen):
             self._compare()
 
     def _compare(self) -> None:
-        if (live := self.live) is None:
+        if (study := self.study) is None:
             return
-        study = live.study
 
         def work(job: Job) -> tuple[Scene, float]:
+            from lexcli.tui.sweep.scene import live_scene  # It loads while the runs go on.
+
             began = time.thread_time()
-            return live.latest(), time.thread_time() - began
+            return live_scene(study), time.thread_time() - began
 
         def done(outcome: tuple[Scene, float]) -> None:
             scene, cost = outcome
@@ -268,7 +267,7 @@ class SweepScreen(LabScreen):
         given = {name: values[name] for name in (*FOR_FILES, "keep_failed")}
 
         def work(job: Job) -> Scene:
-            from lexcli.tui.sweep.scene import opened_scene
+            from lexcli.tui.sweep.opened import opened_scene
 
             return opened_scene(path, given, job.progress)
 
@@ -277,7 +276,7 @@ class SweepScreen(LabScreen):
             self._show(scene)
 
         self._comparing.cancel()
-        self.live = None
+        self.study = None
         self.start(work, done)
 
     def _unless_dear(self, replace_runs: Callable[[], None]) -> None:

@@ -24,7 +24,7 @@ from lexcli.runs.trend import Trend
 from lexcli.studies.compare.comparison import Entry
 from lexcli.studies.compare.study_runs import Experiment, StudyPlan, open_sweeps, plan_study
 from lexcli.tables.table import Table
-from lexcli.tui.common.scene import options, path_argument
+from lexcli.tui.common.scene import ChartMaker, options, path_argument
 from lexcli.tui.sweep.request import Request
 
 
@@ -91,6 +91,8 @@ class LiveStudy:
         self.total = sum(len(sweep.plan) for sweep in self.trained)
         self.seed = self.trained[0].plan.seed
         self.seconds_left: float | None = None
+        self.makers: dict[tuple[Trend, ...], ChartMaker] = {}
+        """A panel whose runs have not changed keeps its maker, and so is not drawn again."""
         self._stores: dict[str, Path] = {}
 
     @property
