@@ -9,9 +9,9 @@ from rich.text import Text
 
 from lexcli.charts.model import Chart, Panels
 from lexcli.charts.terminal import GUTTER, draw, is_small, natural_height, side_by_side
-from lexcli.charts.view import View, show_cell
+from lexcli.charts.view import View
 from lexcli.core.errors import InputError
-from lexcli.core.text import printable
+from lexcli.core.text import printable, show_cell
 from lexcli.tables.table import Table
 
 _WIDEST = 160
@@ -19,8 +19,14 @@ _NARROWEST_PANEL = 48
 _MOST_CHARTS = 24
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1."""
+        raise BrokenPipeError
+
+
 def show_view(view: View) -> None:
-    console = Console(highlight=False)
+    console = _Console(highlight=False)
     blocks: list[Text | Grid] = [Text(printable(view.heading), "bold")] if view.heading else []
     try:
         blocks += _chart_rows(console, view.charts[:_MOST_CHARTS])
