@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import ndimage
 from scipy.stats import betabinom
 
 from lexcli.models.filex.simulation import Runs, simulate
@@ -48,3 +49,12 @@ def test_the_table_is_what_its_script_makes(monkeypatch):
     monkeypatch.setitem(OCTAVES, "alpha", (-1, 0))
     stored = np.load(TABLE)["millibits"][9:11, 3] / 1000
     assert entropies(8) == pytest.approx(stored, abs=0.001)
+
+
+def test_the_spline_is_scipys():
+    first, last = np.transpose(list(OCTAVES.values()))[:, :, None]
+    octaves = np.hstack([first, last, np.random.default_rng(0).uniform(first, last, (4, 1200))])
+    with np.load(TABLE) as stored:
+        padded = np.pad(stored["millibits"] / 1000, 2, "reflect", reflect_type="odd")
+    theirs = ndimage.map_coordinates(padded, octaves - first + 2, mode="mirror")
+    assert expected_entropy(*2**octaves) == pytest.approx(theirs, abs=1e-11)
