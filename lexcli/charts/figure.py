@@ -17,12 +17,13 @@ from matplotlib.figure import Figure
 from lexcli.charts.crowding import needs_panels, small_multiples
 from lexcli.charts.figure_block import LEAST_BODY, Block
 from lexcli.charts.figure_files import BLANK_SEAL, LARGEST_SIDE, FigureSize, sealed
-from lexcli.charts.figure_sizes import panels_of, wanted_width
+from lexcli.charts.figure_sizes import is_plain, panels_of, wanted_width
 from lexcli.charts.figure_text import LABEL, TICK, TITLE, fonts_for, height_of, plain, wrapped
 from lexcli.charts.groups import first_panels
 from lexcli.charts.model import Chart, Panels, Plot
 from lexcli.core.outputs import replacing
 from lexcli.core.progress import Progress, notes, unwatched
+from lexcli.core.wording import mention
 
 MOST_PANELS = 144
 MOST_PIXELS = 4000
@@ -30,6 +31,7 @@ MOST_PIXELS = 4000
 _DPI = 300
 _SQUEEZE = 0.6
 """The share of its wanted width that a chart makes do with, to stay beside another."""
+_NARROWEST_PLOT = 112
 _HEADING = TITLE + 1
 _JOURNAL_WIDTH, _JOURNAL_HEIGHT = 7.5 * 72, 225 / 25.4 * 72
 """Of the text on a page."""
@@ -123,10 +125,13 @@ def make_figure(
     charts = _bounded(charts)
     fonts = fonts_for(charts, title)
     with _settings(_DRAWING | {"font.family": list(fonts)}):
-        rows = _rows(charts, size and 72 * size.width)
-        width = max(sum(block.width for block in row) for row in rows)
-        heading = wrapped(title or "", _HEADING, width - 8)
-        top = height_of(heading, _HEADING) + 6 if heading else 0
+        for compact in (False, True):
+            rows = _rows(charts, size and 72 * size.width, compact)
+            width = max(sum(block.width for block in row) for row in rows)
+            heading = wrapped(title or "", _HEADING, width - 8)
+            top = height_of(heading, _HEADING) + 6 if heading else 0
+            if top + _least_height(rows) <= _most_height(size):
+                break
         heights = _fit_heights(rows, top, size)
         figure = PaperFigure((width / 72, (top + sum(heights)) / 72))
         figure.true_type = all(file.lower().endswith(".ttf") for file in fonts.values())
@@ -167,10 +172,16 @@ def _bounded(charts: Sequence[Chart]) -> list[Chart]:
     return kept
 
 
-def _rows(charts: Sequence[Chart], page: float | None) -> list[list[Block]]:
-    """Flow the charts into rows that fill the page, which by default is about as wide as tall."""
+def _rows(charts: Sequence[Chart], page: float | None, compact: bool) -> list[list[Block]]:
+    """Flow the charts into rows that fill the page, which by default is about as wide as tall.
+
+    `compact` sets plots as many abreast as can be read.
+    """
     wanted = list(map(wanted_width, charts))
-    squeeze = _SQUEEZE if page else 1
+    least = [
+        _NARROWEST_PLOT if compact and is_plain(chart) else width * (_SQUEEZE if page else 1)
+        for chart, width in zip(charts, wanted, strict=True)
+    ]
     if not page:
         across = 2 if len(charts) == 4 else max(min(len(charts), 3), math.isqrt(len(charts)))
         starts = range(0, len(charts), across)
@@ -178,53 +189,68 @@ def _rows(charts: Sequence[Chart], page: float | None) -> list[list[Block]]:
         page = min(page, max(*wanted, 480 * across), 72 * LARGEST_SIDE)
     rows: list[list[int]] = [[]]
     for number in range(len(charts)):
-        if rows[-1] and squeeze * sum(wanted[n] for n in [*rows[-1], number]) > page + 1e-6:
+        if rows[-1] and sum(least[n] for n in [*rows[-1], number]) > page + 1e-6:
             rows.append([])
         rows[-1].append(number)
     stretches = [page / sum(wanted[n] for n in row) for row in rows]
-    if len(rows[-1]) < len(rows[0]):  # A short last row keeps to the columns above it.
+    # A short last row keeps to the columns above it.
+    if len(rows[-1]) < len(rows[0]) and not compact:
         stretches[-1] = min(stretches[-2:])
-    return [
-        [Block(charts[n], wanted[n] * stretch) for n in row]
+    blocks = [
+        [Block(charts[n], wanted[n] * stretch, compact) for n in row]
         for row, stretch in zip(rows, stretches, strict=True)
     ]
+    for row in blocks:
+        _align([block for block in row if block.rows == 1])
+    return blocks
+
+
+def _align(row: list[Block]) -> None:
+    """Give panels that stand side by side one top, and one height if theirs are alike."""
+    tallest = max((block.body for block in row), default=0)
+    least = max((block.least_body for block in row), default=0)
+    top = max((block.head + block.above for block in row), default=0)
+    for block in row:
+        block.head = top - block.above
+        if block.body > 0.5 * tallest:
+            block.body, block.least_body = tallest, least
+
+
+def _least_height(rows: list[list[Block]]) -> float:
+    return sum(max(each.margins + each.rows * each.least_body for each in row) for row in rows)
+
+
+def _most_height(size: FigureSize | None) -> float:
+    """The height asked for, or for a journal's width that of its page."""
+    if size and size.height:
+        return 72 * size.height
+    return _JOURNAL_HEIGHT if size and 72 * size.width <= _JOURNAL_WIDTH else math.inf
 
 
 def _fit_heights(rows: list[list[Block]], heading: float, size: FigureSize | None) -> list[float]:
-    """Align the panels of each row, and stretch them to the page. Returns each row's height."""
-    for row in rows:
-        plain_ones = [block for block in row if block.rows == 1]
-        tallest = max((block.body for block in plain_ones), default=0)
-        least = max((block.least_body for block in plain_ones), default=0)
-        top = max((block.head + block.above for block in plain_ones), default=0)
-        for block in plain_ones:
-            block.head = top - block.above
-            if block.body > 0.5 * tallest:
-                block.body, block.least_body = tallest, least
-
-    page = size and size.height and 72 * size.height
-    lowest = sum(max(each.margins + each.rows * each.least_body for each in row) for row in rows)
-    in_a_journal = size is not None and not page and 72 * size.width <= _JOURNAL_WIDTH
-    on_a_page = in_a_journal and heading + lowest <= _JOURNAL_HEIGHT
+    """Stretch the panels to the page. Returns each row's height."""
+    exact, most = bool(size and size.height), _most_height(size)
 
     def body(block: Block, stretch: float) -> float:
-        return max(stretch * block.body, block.least_body if on_a_page else LEAST_BODY)
+        keeps_names = not exact and most < math.inf
+        return max(stretch * block.body, block.least_body if keeps_names else LEAST_BODY)
 
     def heights(stretch: float) -> list[float]:
         return [max(b.margins + b.rows * body(b, stretch) for b in row) for row in rows]
 
-    tallest = _JOURNAL_HEIGHT if on_a_page else 72 * LARGEST_SIDE
-    goal = (page or min(heading + sum(heights(1)), tallest)) - heading
+    goal = (most if exact else min(heading + sum(heights(1)), most, 72 * LARGEST_SIDE)) - heading
     low, high = 0.0, 100.0
     for _ in range(50):
         middle = (low + high) / 2
         low, high = (middle, high) if sum(heights(middle)) < goal else (low, middle)
     fitted = heights(high)
-    inches = (heading + sum(fitted)) / 72
-    if page and sum(fitted) > goal + 1:
-        notes.warning("The figure is %.1f in tall, as its panels fit in no less.", inches)
-    elif in_a_journal and not on_a_page:
-        notes.warning("The figure is %.1f in tall. A greater width may fit it on a page.", inches)
+    if heading + sum(fitted) > most + 1:
+        notes.warning(
+            "The figure is %.0f mm tall, as its panels fit in no less. Give it more width, or pick"
+            " fewer charts with %s.",
+            (heading + sum(fitted)) / 72 * 25.4,
+            mention("chart"),
+        )
     for block in (block for row in rows for block in row):
         block.body = body(block, high)
     return fitted

@@ -13,7 +13,7 @@ import numpy as np
 from lexcli.charts import figure_grids as grids
 from lexcli.charts.figure_axes import depth_of_names, set_scale
 from lexcli.charts.figure_graph import draw_graph
-from lexcli.charts.figure_keys import BAR_ROOM, BAR_THICKNESS, Legend, draw_colour_bar
+from lexcli.charts.figure_keys import BAR_ROOM, BAR_THICKNESS, Legend, draw_colour_bar, end_labels
 from lexcli.charts.figure_plot import draw_layers, key_of
 from lexcli.charts.figure_sizes import (
     body_height,
@@ -48,15 +48,16 @@ _TREE_SHARE = 0.22
 class Block:
     """Measured for a width, and then drawn at any height."""
 
-    def __init__(self, chart: Chart, width: float) -> None:
+    def __init__(self, chart: Chart, width: float, compact: bool) -> None:
         charts = panels_of(chart)
-        most = int((width - 30) / least_width(charts))
+        most = int((width - 30) / least_width(charts, compact))
         self.rows = math.ceil(len(charts) / max(min(wanted_columns(len(charts)), most), 1))
         self.columns = math.ceil(len(charts) / self.rows)
         self.width, self.alone = width, not isinstance(chart, Panels)
         letters = int((width - 45) / self.columns / 4.6)
         self.group = group = with_affordable_names(grouped(chart, letters, _MOST_SERIES))
         self.name_room = 0.36 * (width if group.share_y else width / self.columns)
+        self.ends = end_labels(group.panels, 0.3 * width / self.columns)
         self._measure_across()
         self._measure_down()
 
@@ -67,7 +68,7 @@ class Block:
         names = max(depth_of_names(each.y, "y", 9e9, self.name_room) for each in panels)
         self.one_y_label = len({each.y.axis.label for each in panels}) == 1
         reach = tall * (self.rows if self.one_y_label else 1) + 20
-        self.y_labels = [wrapped(each.y.axis.label, LABEL, reach, 2) for each in panels]
+        self.y_labels = [wrapped(each.y.axis.label, LABEL, reach) for each in panels]
         label = max(height_of(text, LABEL) for text in self.y_labels) + _PAD
         self.left = max(_PAD + label + names, _OVERHANG)
         self.gutter = _OVERHANG + (0 if group.share_y else names)
@@ -76,18 +77,21 @@ class Block:
         self.cell = max(room / self.columns, LEAST_BODY)
         has_tree = any(getattr(each.chart, "tree", None) for each in panels)
         self.tree = min(_TREE_SHARE * self.cell, 110) if has_tree else 0
-        self.body_width = self.cell - self.tree
+        self.body_width = self.cell - self.tree - max(ends.width for ends in self.ends)
         self.body = max(body_height(each.chart, self.body_width) for each in panels)
         self.least_body = max(least_height(each.chart, self.body) for each in panels)
+        stacked = max(ends.height for ends in self.ends)
+        self.body, self.least_body = max(self.body, stacked), max(self.least_body, stacked)
 
     def _measure_down(self) -> None:
         group, panels = self.group, self.group.panels
         span = self.width - self.left + _OVERHANG - 2 * _PAD  # Of what is centred on the panels.
         each_span = span if self.columns == 1 else self.cell + _OVERHANG - _PAD
         self.title_size = LABEL if self.cell > 110 else TICK
-        self.title = wrapped(group.title, TITLE, self.width - 2 * _PAD)
+        self.heading_size = TITLE if self.width > 160 else LABEL
+        self.title = wrapped(group.title, self.heading_size, self.width - 2 * _PAD)
         self.titles = [wrapped(p.chart.title, self.title_size, each_span, 2) for p in panels]
-        self.legends = [Legend(_artists(each.keys), each_span) for each in panels]
+        self.legends = [Legend(self._artists(each.keys), each_span) for each in panels]
         self.top_labels = [
             wrapped(p.top.axis.label, LABEL, each_span, 1) if p.top else "" for p in panels
         ]
@@ -99,7 +103,7 @@ class Block:
         )
         self.over = self.top_axis + max(legend.height for legend in self.legends) + _PAD
         self.above = self.over + max(height_of(text, self.title_size) for text in self.titles)
-        self.head = _PAD + height_of(self.title, TITLE) + (_PAD if self.title else 0)
+        self.head = _PAD + height_of(self.title, self.heading_size) + (_PAD if self.title else 0)
 
         self.one_x_label = len({each.x.axis.label for each in panels}) == 1
         reach = span if self.one_x_label else each_span
@@ -114,10 +118,10 @@ class Block:
         self.between = max(self.between if self.one_x_label else below, 18 if self.tree else 0)
         self.below = below + _PAD
 
-        keys = _artists(group.keys)
+        keys = self._artists(group.keys)
         for each in panels:
             keys |= grids.grid_keys(each.chart)
-        self.legend = Legend(keys, self.width - 2 * _PAD, group.keys_title)
+        self.legend = Legend(keys, self.width - 4 * _PAD, group.keys_title)
         graphs = [each.chart for each in panels if isinstance(each.chart, Graph)]
         self.notes = "\n".join(
             wrapped(f"{name}: {note}", TICK, self.width - 2 * _PAD, 2)
@@ -165,6 +169,7 @@ class Block:
             axes = add_axes(x, y, self.body_width, self.body)
             self._draw_panel(axes, panel)
             self._label_panel(axes, number)
+            self.ends[number].draw(axes, self.body_width, self.body)
             if isinstance(panel.chart, Heatmap) and (tree := panel.chart.tree):
                 beside = add_axes(x + self.body_width + 2, y, self.tree - 2, self.body)
                 grids.draw_tree(beside, tree)
@@ -176,11 +181,16 @@ class Block:
 
         bottom = first + self.rows * pitch - self.between - self.above
         if self.alone:
-            shift = (centred(width_of(self.title, TITLE)) - self.left) / self.body_width
+            shift = (centred(width_of(self.title, self.heading_size)) - self.left) / self.body_width
             pad = self.above + _PAD
-            axes.set_title(plain(self.title), size=TITLE, x=shift, y=1, pad=pad)
+            axes.set_title(plain(self.title), size=self.heading_size, x=shift, y=1, pad=pad)
         else:
-            write(centred(width_of(self.title, TITLE)), _PAD, self.title, TITLE)
+            write(
+                centred(width_of(self.title, self.heading_size)),
+                _PAD,
+                self.title,
+                self.heading_size,
+            )
             if self.one_x_label:
                 write(middle, bottom + self.x_names + _PAD, self.x_labels[0], LABEL)
             if self.one_y_label:
@@ -240,6 +250,6 @@ class Block:
         self.legends[number].draw(axes, loc="lower center", bbox_to_anchor=over)
         axes.set_title(plain(self.titles[number]), size=self.title_size, y=1, pad=self.over)
 
-
-def _artists(keys: Keys) -> dict[str, Any]:
-    return {label: key_of(layers) for label, layers in keys.items()}
+    def _artists(self, keys: Keys) -> dict[str, Any]:
+        direct = {layer.label for ends in self.ends for layer in ends.curves}
+        return {label: key_of(layers) for label, layers in keys.items() if label not in direct}

@@ -45,9 +45,9 @@ def draw_heatmap(axes: Any, heatmap: Heatmap, size: Floats) -> None:
     assert heatmap.limits
     low, high = heatmap.limits
     colours = colour_map(DIVERGING if heatmap.diverging else SEQUENTIAL)
-    image = axes.imshow(
-        values.clip(low, high), colours, vmin=low, vmax=high, aspect="auto", interpolation="none"
-    )
+    # Enlarging the values takes far less memory than enlarging their colours.
+    pixels = {"aspect": "auto", "interpolation": "none", "interpolation_stage": "data"}
+    image = axes.imshow(values.clip(low, high), colours, vmin=low, vmax=high, **pixels)
     if heatmap.texts is not None:
         texts = [
             (column, row, text, to_hex(image.to_rgba(values[row, column])))

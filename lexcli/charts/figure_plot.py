@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -27,7 +28,7 @@ from lexcli.charts.palette import BACKDROP, SERIES_COUNT, series_style
 from lexcli.charts.scales import Scale, bar_spacing
 from lexcli.core.arrays import Floats
 
-_MOST_VECTOR_POINTS = 2000
+_MOST_VECTOR_POINTS, _MOST_POINTS = 2000, 50_000
 _MOST_MARKED_MEANS = 16
 _MOST_LABELS = 200
 _DODGE = 7
@@ -42,12 +43,22 @@ def draw_layers(axes: Any, layers: Sequence[Layer], x: Scale, y: Scale, size: Fl
     curves = sum(isinstance(layer, Means) or _is_bold_line(layer) for layer in layers)
     weight = 0.5 if curves > 2 * SERIES_COUNT else 0.75 if size[0] < 130 or curves > 4 else 1
     for order, layer in enumerate(layers):
+        if isinstance(layer, Points) and np.size(layer.x) > _MOST_POINTS:
+            layer = _thinned(layer, x, y, size)
         # Bands go beneath every line, so as to tint none.
         for artist in _draw_layer(axes, layer, weight, max(curves, 1)):
             is_band = not isinstance(artist, Line2D) and isinstance(layer, Band | Means)
             artist.set_zorder(1.5 if is_band else 1 if layer.style == BACKDROP else 2 + order / 1e6)
     if any(isinstance(layer, Labels) for layer in layers):
         _draw_labels(axes, layers, x, y, size)
+
+
+def _thinned(cloud: Points, x: Scale, y: Scale, size: Floats) -> Points:
+    """One point of those in each square of 0.4 pt, as more would only lie on solid ink."""
+    places = np.array([x.place(cloud.x), y.place(cloud.y)])
+    squares = (np.nan_to_num(places, nan=-1).clip(-1, 2) + 1) * size[:, None] // 0.4
+    _, kept = np.unique(squares[0] * 2**20 + squares[1], return_index=True)
+    return replace(cloud, x=np.asarray(cloud.x)[kept], y=np.asarray(cloud.y)[kept])
 
 
 def key_of(layers: Sequence[Layer]) -> tuple[Any, ...]:

@@ -50,11 +50,11 @@ def panel_width(panels: list[Panel]) -> float:
     return max(map(wanted, panels))
 
 
-def least_width(panels: list[Panel]) -> float:
+def least_width(panels: list[Panel], compact: bool) -> float:
     """Plots go two or three abreast in a journal's column, or they would overrun its page."""
-    if len(panels) > 2 and all(map(_is_plain, panels)):
+    if (compact or len(panels) > 2) and all(map(is_plain, panels)):
         word = max(width_of(word, TICK) for panel in panels for word in panel.title.split(" "))
-        return 87 if len(panels) <= 8 else min(max(word + 12, 62), 87)
+        return 87 if len(panels) <= 8 and not compact else min(max(word + 12, 62), 87)
     return 0.62 * panel_width(panels)
 
 
@@ -62,14 +62,15 @@ def least_height(panel: Panel, wanted: float) -> float:
     """How low a panel's body can go for the sake of a page, and lose no name."""
     if isinstance(panel, Graph):
         return wanted
-    if isinstance(panel, RegionMap) or _is_plain(panel):
+    if isinstance(panel, RegionMap) or is_plain(panel):
         return min(wanted, max(wanted / 2, 55))
     rows = len(panel.y.ticks or ()) if isinstance(panel, Plot) else len(panel.row_names)
     return min(wanted, max(wanted / 2, 6 * rows))
 
 
-def _is_plain(panel: Panel) -> bool:
-    return isinstance(panel, Plot) and not panel.rows
+def is_plain(chart: Chart) -> bool:
+    """Whether it is a plot with no name for each row, and so can be made small."""
+    return isinstance(chart, Plot) and not chart.rows
 
 
 def body_height(panel: Panel, width: float) -> float:
@@ -80,7 +81,7 @@ def body_height(panel: Panel, width: float) -> float:
     if isinstance(panel, Plot):
         names = len(panel.y.ticks or ())
         by_rows = max(names * (10 if names <= 40 else 7.5), panel.rows * 4.5)
-        return max(by_rows, 70 if panel.rows else min(0.68 * width, 230))
+        return max(by_rows, 70 if panel.rows else min(max(0.68 * width, min(width, 85)), 230))
     rows, columns = len(panel.row_names), len(panel.column_names)
     if isinstance(panel, MessageGrid):
         return rows * float(np.clip(400 / rows, 7, 18))

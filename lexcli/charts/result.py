@@ -6,9 +6,9 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 from lexcli.charts.figure_files import parse_size
-from lexcli.charts.view import View, show_cell
+from lexcli.charts.view import View
 from lexcli.core.errors import InputError
-from lexcli.core.text import printable
+from lexcli.core.text import printable, show_cell
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -176,8 +176,11 @@ def _round_numbers(low: float, high: float, most: int, whole: bool) -> list[floa
 
 
 def _powers(low: float, high: float, most: int) -> list[float]:
-    few = math.floor(high) - math.ceil(low) < 1
-    multiples = (1, 2, 5) if few or 3 * (high - low) <= most + 1 else (1,)
-    stride = max(math.ceil((high - low) / max(most, 2)), 1)
-    powers = [power for power in range(math.floor(low), math.ceil(high) + 1) if power % stride == 0]
-    return [multiple * 10.0**power for power in powers for multiple in multiples]
+    first, last = math.ceil(low - 1e-9), math.floor(high + 1e-9)
+    if last <= first or 3 * (high - low) <= most + 1:
+        values = [n * 10.0**power for power in range(first - 1, last + 1) for n in (1, 2, 5)]
+        values = [value for value in values if low - 1e-9 <= math.log10(value) <= high + 1e-9]
+        return values[:: math.ceil(len(values) / (max(most, 2) + 1))]
+    stride = math.ceil((high - low) / max(most, 2))
+    powers = [power for power in range(first, last + 1) if power % stride == 0]
+    return [10.0**power for power in (powers if len(powers) > 1 else (first, last))]

@@ -9,12 +9,11 @@ from rich.text import Text
 
 from lexcli.charts.model import Heatmap, RegionMap, Tree
 from lexcli.charts.palette import DIVERGING, SEQUENTIAL, blend, ink_on, region_colour, value_range
-from lexcli.charts.text_keys import Cell, flowed, line_of, shortened, titled
+from lexcli.charts.text_keys import NAME_WIDTH, Cell, flowed, line_of, shortened, titled
 from lexcli.charts.trees import joins, tree_height
 from lexcli.core.text import printable
 
 _SHADES = 33
-_NAME_WIDTH = 12
 _NAME_HEIGHT = 5
 _TREE_WIDTH = 16
 _ARROWS = "→↗↑↖←↙↓↘"
@@ -48,7 +47,7 @@ def heatmap_width(heatmap: Heatmap) -> int:
 def _names_width(heatmap: Heatmap, width: int) -> int:
     longest = max((cell_len(printable(name)) for name in heatmap.row_names), default=0)
     spare = min(width - 2 * len(heatmap.column_names) - _TREE_WIDTH, width // 3)
-    return min(longest, max(_NAME_WIDTH, spare)) + 1
+    return min(longest, max(NAME_WIDTH, spare)) + 1
 
 
 def _text_width(heatmap: Heatmap) -> int:

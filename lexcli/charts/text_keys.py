@@ -15,6 +15,7 @@ from lexcli.core.text import printable
 Cell = tuple[str, str]
 """Some text and its style."""
 
+NAME_WIDTH = 12
 _LONGEST_LABEL = 60
 _MOST_MARKED_MEANS = 32
 

@@ -8,10 +8,9 @@ from rich.text import Text
 
 from lexcli.charts.model import Graph, MessageGrid
 from lexcli.charts.palette import region_colour
-from lexcli.charts.text_keys import Cell, flowed, line_of, shortened, titled
+from lexcli.charts.text_keys import NAME_WIDTH, Cell, flowed, line_of, shortened, titled
 from lexcli.core.text import printable
 
-_NAME_WIDTH = 12
 _DIGITS = string.digits + string.ascii_lowercase + string.ascii_uppercase
 
 
@@ -23,7 +22,7 @@ def draw_messages(grid: MessageGrid, width: int, height: int, colour: bool) -> l
     """Each symbol is its number, or a single letter or bare colour where that lets more fit."""
     symbols = np.asarray(grid.symbols)
     rows, columns, length = symbols.shape
-    names = min(max((cell_len(printable(name)) for name in grid.row_names), default=0), _NAME_WIDTH)
+    names = min(max((cell_len(printable(name)) for name in grid.row_names), default=0), NAME_WIDTH)
     largest = int(symbols.max(initial=0))
     sizes = range(len(str(largest)) + 2, len(str(largest)) - 1, -1)
     room = width - names - 1
@@ -74,7 +73,7 @@ def _key(grid: MessageGrid, width: int, lettered: bool) -> list[Text]:
 
 def draw_graph(graph: Graph, width: int, height: int) -> list[Text]:
     """Each node, with a line for each arrow that leaves it."""
-    names = [f"({shortened(name, _NAME_WIDTH)})" for name in graph.nodes]
+    names = [f"({shortened(name, NAME_WIDTH)})" for name in graph.nodes]
     styles = [f"bold #101010 on {region_colour(node)}" for node in range(len(names))]
     labels = [shortened(edge.label, max(width // 3, 6)) for edge in graph.edges]
     longest = max(map(cell_len, labels), default=0)

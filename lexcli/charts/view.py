@@ -6,6 +6,7 @@ from typing import Any
 
 from lexcli.charts.model import Chart
 from lexcli.core.errors import SettingError
+from lexcli.core.text import show_cell as show_cell
 from lexcli.tables.table import Table
 
 
@@ -46,14 +47,3 @@ def verdict_lines(summary: Table) -> list[str]:
     if len(summary) == 1:
         return [summary[0]["verdict"]]
     return [f"{row['corpus']}: {row['verdict']}" for row in summary]
-
-
-def show_cell(value: Any) -> str:
-    """A cell for reading: four significant digits, and a dash where it is empty."""
-    if value is None or value != value:
-        return "–"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
-    return str(value)

@@ -12,8 +12,9 @@ from lexcli.charts import figure as figures
 from lexcli.charts import figure_text
 from lexcli.charts.figure import make_figure, save_figure
 from lexcli.charts.figure_files import is_our_figure, parse_size
-from lexcli.charts.model import Axis, Heatmap, Labels, Line, Panels, Plot, Tree
+from lexcli.charts.model import Axis, Heatmap, Labels, Line, Panels, Plot, Points, Tree
 from lexcli.charts.result import Result
+from lexcli.charts.scales import Scale
 from lexcli.charts.view import View
 from lexcli.core.errors import SettingError
 from lexcli.tables.table import Table
@@ -61,8 +62,28 @@ def test_a_journals_width_brings_its_page_or_a_note(caplog):
     def height(count, width):
         return make_figure([means(1)] * count, size=parse_size(width)).get_size_inches()[1] * 25.4
 
-    assert height(4, "85mm") == pytest.approx(225) and not caplog.records
-    assert height(6, "85mm") > 225 and "fit it on a page" in caplog.text
+    assert height(4, "85mm") == pytest.approx(225)
+    assert height(6, "85mm") < 225 and not caplog.records  # Two abreast.
+    assert height(12, "85mm") > 225 and "pick fewer charts" in caplog.text
+
+
+def test_crowded_curves_in_panels_are_named_at_their_ends():
+    bunched = [Line([0, 1], [style, style // 6], f"run {style}", style) for style in range(12)]
+    plots = [Plot("", Axis(), Axis(), layers) for layers in (bunched, bunched[:2])]
+    check_layout(figure := make_figure([Panels("", plots)]))
+    assert not figure.legends and [len(axes.texts) for axes in figure.axes] == [12, 2]
+    texts = figure.axes[0].texts
+    assert {text.get_text() for text in texts[:6]} == {f"run {style}" for style in range(6)}
+    boxes = [super(Annotation, text).get_window_extent().padded(-0.5) for text in texts]
+    assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
+
+
+def test_a_vast_cloud_is_thinned_but_keeps_its_stragglers():
+    x, y = np.random.default_rng(0).normal(size=(2, 200_000))
+    x[0] = 50
+    (drawn,) = make_figure([Plot("", Axis(), Axis(), [Points(x, y)])]).axes[0].lines
+    assert len(drawn.get_xdata()) < 40_000 and max(drawn.get_xdata()) == 50
+    assert min(drawn.get_ydata()) == y.min()
 
 
 def test_crowded_numbers_are_skipped_and_not_turned():
@@ -203,3 +224,8 @@ def test_charts_are_picked_by_number_or_by_title():
     for bad in ("0", "5", "sage", "", "loss"):
         with pytest.raises(SettingError, match=r"chart.*1 Messages; 2 Entropy; "):
             view.pick_charts(bad)
+
+
+@pytest.mark.parametrize("span", [(1e-3, 1e3), (8, 3000), (0.0019, 0.03), (2e3, 1e6)])
+def test_a_short_logarithmic_axis_has_two_or_three_ticks(span):
+    assert 2 <= len(Scale.fit(Axis(log=True), [span]).ticks(2)) <= 3

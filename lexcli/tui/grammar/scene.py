@@ -16,9 +16,8 @@ from lexcli.analyses.grammar.settings import GrammarSettings
 from lexcli.analyses.grammar.verdict import describe_fit, describe_pair, strongest
 from lexcli.analyses.grammar.view import coupling_heatmap, dendrogram_plot
 from lexcli.charts.model import Plot
-from lexcli.charts.view import show_cell
 from lexcli.core.progress import Progress
-from lexcli.core.text import printable
+from lexcli.core.text import printable, show_cell
 from lexcli.corpus.settings import CorpusSettings
 from lexcli.tui.common.scene import ChartMaker, Scene, changes, options, path_argument
 

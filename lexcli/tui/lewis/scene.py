@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lexcli.charts.view import show_cell
 from lexcli.core.progress import Progress
 from lexcli.core.sources import locate
+from lexcli.core.text import show_cell
 from lexcli.core.workers import resolve_jobs
 from lexcli.models.lewis import view
 from lexcli.models.lewis.language import Language

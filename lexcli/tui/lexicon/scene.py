@@ -8,9 +8,8 @@ from lexcli.analyses.lexicon import law_view
 from lexcli.analyses.lexicon.result import Lexicons
 from lexcli.analyses.lexicon.view import describe_fit, rank_plot, show_beta
 from lexcli.charts.model import Plot
-from lexcli.charts.view import show_cell
 from lexcli.core.settings import Value
-from lexcli.core.text import printable
+from lexcli.core.text import printable, show_cell
 from lexcli.tui.common.scene import Scene, at_any_size, options, path_argument
 from lexcli.tui.lexicon.screen import VIEWS
 

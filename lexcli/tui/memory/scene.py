@@ -11,10 +11,9 @@ from lexcli.analyses.memory.machine import Machine
 from lexcli.analyses.memory.memory import Memory, memory
 from lexcli.analyses.memory.view import decay_plot, machine_graph, prediction_plot
 from lexcli.charts.model import Axis, Bars, Chart, Plot
-from lexcli.charts.view import show_cell
 from lexcli.core.progress import Progress
 from lexcli.core.settings import Settings, flag
-from lexcli.core.text import printable
+from lexcli.core.text import printable, show_cell
 from lexcli.tui.common.scene import ChartMaker, Scene, changes, options, path_argument
 
 _COLUMNS_PER_BAR = 7

@@ -8,8 +8,7 @@ import numpy as np
 from rich.text import Text
 
 from lexcli.charts.model import Means, Points
-from lexcli.charts.view import show_cell
-from lexcli.core.text import printable
+from lexcli.core.text import printable, show_cell
 from lexcli.runs.labels import signed
 from lexcli.studies.compare.comparison import Comparison, Entry
 from lexcli.studies.compare.view import entry_name, verdict
