@@ -36,6 +36,8 @@ def _translate(
 
 def settle(corpus: Corpus) -> Corpus:
     """Move a corpus as read onto an alphabet that does not depend on the order of its text."""
+    if corpus.rest is not None:
+        return corpus
     if tagset := TAGSETS.get(corpus.symbols):
         return _translate(corpus, _with_end(tagset.classes), map(tagset.class_of, corpus.alphabet))
     counts = corpus.counts()

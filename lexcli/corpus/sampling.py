@@ -69,8 +69,8 @@ class Sampler:
         chosen = np.sort(order[: np.searchsorted(np.cumsum(lengths[order]), size, "right")])
         spans, starts = lengths[chosen] + 1, self._starts[chosen]
         placed = np.cumsum(spans) - spans
-        series = corpus.series[np.repeat(starts - placed, spans) + np.arange(spans.sum())]
+        places = np.repeat(starts - placed, spans) + np.arange(spans.sum())
         opens = np.diff(np.searchsorted(corpus.file_starts, starts, "right"), prepend=0) > 0
         if consecutive:  # A run past the last sentence goes on at the first, as another file.
             opens[1:] |= np.diff(chosen) > 1
-        return replace(corpus, series=series, file_starts=placed[opens], sample=size)
+        return replace(corpus.take(places, placed[opens]), sample=size)

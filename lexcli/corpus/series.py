@@ -36,6 +36,12 @@ class Corpus:
     """The symbol that stands for every word outside the vocabulary, if there is one."""
     sample: int | None = None
     """The size that was asked for, if this is a sample of a corpus."""
+    unlumped: "Corpus | None" = None
+    """The same text with every symbol as itself, if `rest` stands for some."""
+
+    @property
+    def whole(self) -> "Corpus":
+        return self.unlumped or self
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self.series):,} symbols ({self.symbols})>"
@@ -64,12 +70,18 @@ class Corpus:
             series=table[self.series],
             end=int(table[self.end]),
             rest=rest,
+            unlumped=None if rest is None else self.whole,
         )
 
     def keep(self, kept: NDArray[np.bool_]) -> "Corpus":
         """The corpus with only the marked positions of its series."""
         sizes = [np.count_nonzero(part) for part in np.split(kept, self.file_starts[1:])]
-        return replace(self, series=self.series[kept], file_starts=np.cumsum([0, *sizes[:-1]]))
+        return self.take(kept, np.cumsum([0, *sizes[:-1]]))
+
+    def take(self, places: Integers | NDArray[np.bool_], file_starts: Integers) -> "Corpus":
+        """The corpus with only these places of its series, as files that start anew."""
+        unlumped = self.unlumped and self.unlumped.take(places, file_starts)
+        return replace(self, series=self.series[places], file_starts=file_starts, unlumped=unlumped)
 
 
 def count_codes(codes: Codes, size: int) -> Integers:

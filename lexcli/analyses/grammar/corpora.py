@@ -39,7 +39,11 @@ def read_for_fitting(
 def on_one_alphabet(
     corpora: Sequence[Corpus], vocabulary: int | None, own: Sequence[Assignment] | None
 ) -> list[Corpus]:
-    """The corpora with one vocabulary: the commonest symbols, with each corpus weighing alike."""
+    """The corpora with one vocabulary: the commonest symbols, with each corpus weighing alike.
+
+    With neither a `vocabulary` nor a partition, every symbol is kept.
+    """
+    corpora = [corpus.whole for corpus in corpora]
     first = corpora[0]
     shares: Counter[str] = Counter()
     for corpus in corpora:
@@ -49,20 +53,16 @@ def on_one_alphabet(
                 f"{first.name} is read as {first.symbols} and {corpus.name} as {corpus.symbols}; "
                 "choose a kind that both have",
             )
-        if (corpus.rest, first.rest) != (None, None) and corpus.alphabet != first.alphabet:
-            raise SettingError("corpus", "that is read already has its own vocabulary: give files")
         counts = corpus.counts()
         found = dict(zip(corpus.alphabet, (counts / counts.sum()).tolist(), strict=True))
         del found[corpus.alphabet[corpus.end]]
-        if corpus.rest is not None:
-            del found[corpus.alphabet[corpus.rest]]
         shares.update(found)
     ranked = [symbol for symbol, _ in shares.most_common()]
-    usual = DEFAULT_VOCABULARY if first.symbols in SPELLED and first.rest is None else None
+    usual = DEFAULT_VOCABULARY if first.symbols in SPELLED and own is not None else None
     kept = ranked[: vocabulary or usual]
     if own is not None:
         kept = _with_listed(ranked, kept, own, bool(vocabulary))
-    rest = len(kept) if len(kept) < len(ranked) or first.rest is not None else None
+    rest = len(kept) if len(kept) < len(ranked) else None
     alphabet = kept if rest is None else [*kept, unused_name(kept, REST)]
     alphabet = [*alphabet, unused_name(alphabet, ".", "<end>")]
     model = replace(first, alphabet=tuple(alphabet), end=len(alphabet) - 1, rest=rest)

@@ -46,13 +46,15 @@ class PairTable:
         owners = np.repeat(np.arange(sentences), text.sentence_lengths)[1:]
         if labels is not None:
             text = replace(text, series=labels[text.series])
-        keys = [(codes * sentences + owners[span])[whole] for span, codes, whole in text.windows(2)]
-        distinct, times = np.unique(np.concatenate(keys), return_counts=True)
-        codes, owners = np.divmod(distinct, sentences)
+        found = [(codes[whole], owners[span][whole]) for span, codes, whole in text.windows(2)]
+        codes, owners = np.concatenate(found, axis=1)
+        cells, places = np.unique(codes, return_inverse=True)
+        distinct, times = np.unique(places * sentences + owners, return_counts=True)
+        places, owners = np.divmod(distinct, sentences)
         lengths = np.bincount(owners, times)
-        starts = np.flatnonzero(np.diff(codes, prepend=-1))
+        starts = np.flatnonzero(np.diff(places, prepend=-1))
         sums = np.add.reduceat([times, times**2, times * lengths[owners]], starts, axis=1)
-        return cls(codes[starts], sums, np.array([sentences, lengths.sum(), lengths @ lengths]))
+        return cls(cells, sums, np.array([sentences, lengths.sum(), lengths @ lengths]))
 
     @property
     def pairs(self) -> float:
@@ -73,7 +75,8 @@ def compare(first: PairTable, second: PairTable) -> tuple[float, float]:
     Dealing splits a cell's count binomially, but in clumps, since a sentence that has a pair may
     well repeat it. A clump's size is the variance of the cell over sentences, per count.
     """
-    cells = np.union1d(first.cells, second.cells)
+    cells = np.sort(np.append(first.cells, second.cells), kind="stable")  # It merges the two runs.
+    cells = cells[np.diff(cells, prepend=-1) > 0]
     sums = np.zeros((2, 3, len(cells)))
     for side, table in zip(sums, (first, second), strict=True):
         side[:, np.searchsorted(cells, table.cells)] = table.sums

@@ -20,6 +20,7 @@ from lexcli.analyses.grammar.maxent.counts import (
 from lexcli.analyses.grammar.maxent.model import Model
 from lexcli.analyses.grammar.partition_files import class_names, groups_of, write_partition
 from lexcli.analyses.grammar.partitions import merged
+from lexcli.analyses.grammar.rare_words import held_out_naming_bits, lumped_counts, naming_bits
 from lexcli.analyses.grammar.settings import SENTENCES
 from lexcli.analyses.grammar.view import grammar_view
 from lexcli.charts.result import Result
@@ -162,7 +163,9 @@ class Grammar(Result):
         hierarchy, model, used = self.hierarchy, self.model, self.hierarchy.settings_used
         held_out: Sequence[float | None] = (None, None)
         if hierarchy.held_out:
-            held_out = hierarchy.held_out.bits(hierarchy.fitter, self.labels, model, progress)
+            lumped = hierarchy.held_out.bits(hierarchy.fitter, self.labels, model, progress)
+            naming = held_out_naming_bits(self.corpus, hierarchy.held_out.held)
+            held_out = [bits + naming for bits in lumped]
         row = {
             "corpus": self.corpus.name,
             "symbols": self.corpus.symbols,
@@ -253,25 +256,30 @@ class Grammar(Result):
 
     def scores_of(self, text: Corpus, progress: Progress = unwatched) -> Listing:
         """`score` with its summary, for a text that is already read."""
-        text = in_symbols_of(self.corpus, text)
+        corpus, whole = self.corpus, text.whole
+        text = in_symbols_of(corpus, whole)
         series, within = text_of(text), bits_within_classes(self.hierarchy.windows, self.labels)
-        scores = sentences.score(self.model, self.labels, within, series, progress)
+        alone = bits_within_classes(self.hierarchy.windows, np.zeros_like(self.labels))
+        scores = sentences.score(self.model, self.labels, within, alone, series, progress)
         sizes = series.sentence_lengths
-        lacking = (text.series >= len(self.labels)) | (text.series == self.corpus.rest)
-        unknown = np.add.reduceat(lacking, sizes.cumsum() - sizes, dtype=np.int64)
+        lacking = np.flatnonzero((text.series >= len(self.labels)) | (text.series == corpus.rest))
+        owners = np.searchsorted(sizes.cumsum(), lacking, "right")
+        counts = corpus.counts() if corpus.rest is None else lumped_counts(corpus)
+        names = naming_bits(corpus.whole.alphabet, counts, whole.alphabet)
+        naming = np.bincount(owners, names[whole.series[lacking]], len(sizes))
+        unknown, surprisal = np.bincount(owners, minlength=len(sizes)), scores.surprisal + naming
+        energy = scores.energy + self.model.width * naming
         with np.errstate(invalid="ignore"):
             rows = {
                 "sentence": list(range(1, len(sizes) + 1)),
                 "length": (sizes - 1).tolist(),
-                # A sum with windows left out would pass for a likelier sentence.
-                "energy": _cells(np.where(scores.windows == sizes, scores.energy, np.nan)),
-                "mean_energy": _cells(scores.energy / scores.windows),
-                "bits_per_symbol": _cells(scores.surprisal / scores.windows),
+                "energy": _cells(energy),
+                "mean_energy": _cells(energy / sizes),
+                "bits_per_symbol": _cells(surprisal / sizes),
                 "unknown": _cells(unknown / (sizes - 1)),
                 "scored": [text.name] * len(sizes),
             }
-            totals = [scores.surprisal.sum(), unknown.sum()]
-            bits, share = _cells(np.divide(totals, [scores.windows.sum(), (sizes - 1).sum()]))
+        bits, share = float(surprisal.sum() / sizes.sum()), len(lacking) / text.tokens
         summary = {"scored": text.name, "scored_bits": bits, "scored_unknown": share}
         return Listing("score", self._table(rows), summary)
 

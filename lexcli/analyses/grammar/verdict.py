@@ -77,24 +77,15 @@ def describe_fit(grammar: Grammar) -> list[str]:
         f"Neighbours share {fit['information']:.3f} bits.",
         f"The fit by {fit['moves']} moves {solver}; {divergence}.",
         _describe_held_out(fit),
-        *([_describe_scored(grammar)] if "scored" in fit else []),
+        *([_describe_scored(fit)] if "scored" in fit else []),
     ]
 
 
-def _describe_scored(grammar: Grammar) -> str:
-    fit, corpus = grammar.summary[0], grammar.corpus
-    bits, unknown = fit["scored_bits"], fit["scored_unknown"]
-    cost = "has nothing to score" if bits is None else f"costs {bits:.3f} bits per symbol"
-    if not unknown:
-        return f"{fit['scored']} {cost}."
-    found = f"{fit['scored']} {cost}; {100 * unknown:.3g}% of its symbols are not the grammar's"
-    if corpus.rest is None:
-        return f"{found}, and are left out."
-    return (
-        f"{found}, against {100 * corpus.counts()[corpus.rest] / corpus.tokens:.3g}% in the "
-        f"corpus. They all count as {corpus.alphabet[corpus.rest]}, so a text with more of them "
-        "can cost less, though it is less like the corpus."
-    )
+def _describe_scored(fit: Row) -> str:
+    cost = f"{fit['scored']} costs {fit['scored_bits']:.3f} bits per symbol"
+    if unknown := fit["scored_unknown"]:
+        return f"{cost}, with the {100 * unknown:.3g}% of its symbols that the grammar lacks."
+    return f"{cost}."
 
 
 def _describe_held_out(fit: Row) -> str:

@@ -74,7 +74,7 @@ class Analysis:
 
     def prediction(self, progress: Progress = unwatched) -> Prediction:
         if self._prediction is None:
-            self._prediction = _predict(self._levels(progress))
+            self._prediction = self._predict(self._levels(progress))
         return self._prediction
 
     def find_machine(self, progress: Progress = unwatched) -> Machine:
@@ -86,13 +86,20 @@ class Analysis:
                 )
             significance = self.settings.significance or DEFAULT_SIGNIFICANCE
             self.machine = reconstruct(self.stream, levels, significance, progress)
-            self._prediction = self._prediction or _predict(levels)
+            self._prediction = self._prediction or self._predict(levels)
         return self.machine
 
     def _levels(self, progress: Progress) -> list[Level]:
         if not self.stream.held_out.any():
             return []
         return list(count_levels(self.stream, self.longest, progress))
+
+    def _predict(self, levels: list[Level]) -> Prediction:
+        if not levels:
+            return Prediction([], None)
+        naming = self.stream.naming_bits
+        bits = [each + naming for each in held_out_bits(levels)]
+        return Prediction(bits, pair_grammar_bits(levels[1]) + naming)
 
     def distances(self) -> Table:
         decay = self.decay()
@@ -139,9 +146,3 @@ class Analysis:
                 "significance": self.settings.significance or DEFAULT_SIGNIFICANCE,
             }
         return row | {"max_distance": int(decay.distances[-1]), "shuffles": decay.shuffles}
-
-
-def _predict(levels: list[Level]) -> Prediction:
-    if not levels:
-        return Prediction([], None)
-    return Prediction(held_out_bits(levels), pair_grammar_bits(levels[1]))

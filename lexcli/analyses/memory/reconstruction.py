@@ -57,7 +57,8 @@ def reconstruct(
         if visits[node] or not histories[chosen.states[node]]:
             digits = [number // stream.size**place % stream.size for place in range(length)]
             histories[chosen.states[node]].append(digits[::-1])
-    return Machine.of(stream, chosen.moves, chosen.counts, histories, chosen.history, chosen.bits)
+    bits = chosen.bits + stream.naming_bits
+    return Machine.of(stream, chosen.moves, chosen.counts, histories, chosen.history, bits)
 
 
 def _candidates(

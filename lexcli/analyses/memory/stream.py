@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lexcli.analyses.grammar.rare_words import held_out_naming_bits
 from lexcli.core.arrays import Booleans, Integers
 from lexcli.corpus.series import Corpus
 from lexcli.measures.held_out import held_out_tenth
@@ -24,6 +25,8 @@ class Stream:
     """Where each file starts, and last the length of the series."""
     within: bool
     has_sentences: bool
+    corpus: Corpus
+    """With the same places as `series`."""
 
     @classmethod
     def of(cls, corpus: Corpus, within: bool) -> Self:
@@ -34,7 +37,7 @@ class Stream:
             corpus = corpus.keep(inner)
         files = np.append(corpus.file_starts, len(corpus.series)).astype(np.int64)
         series = corpus.series.astype(np.uint16)
-        return cls(corpus.alphabet, series, corpus.end, files, within, bool(has_sentences))
+        return cls(corpus.alphabet, series, corpus.end, files, within, bool(has_sentences), corpus)
 
     @property
     def size(self) -> int:
@@ -67,6 +70,11 @@ class Stream:
         ]
         lengths = np.diff(np.unique(np.concatenate([self._sentences, *cuts])))
         return held_out_tenth(lengths)
+
+    @cached_property
+    def naming_bits(self) -> float:
+        """What every model must add to its held-out bits to say which word the lumped symbol is."""
+        return held_out_naming_bits(self.corpus, self.held_out)
 
     @cached_property
     def _sentences(self) -> Integers:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -12,8 +13,10 @@ from scipy.stats import mannwhitneyu
 from lexcli.analyses.grammar.fitted import Grammar
 from lexcli.analyses.grammar.grammar import grammar, grammars
 from lexcli.analyses.grammar.partitions import renumbered
+from lexcli.analyses.grammar.rare_words import naming_bits
 from lexcli.analyses.grammar.verdict import describe_fit, strongest
 from lexcli.analyses.grammar.view import coupling_heatmap
+from lexcli.analyses.memory.memory import memory
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import Cancelled
 from lexcli.measures.entropy import entropy
@@ -228,11 +231,34 @@ def test_command_scores_another_text(cli, tmp_path):
     assert good["length"] == bad["length"] == "3" and float(good["energy"]) < float(bad["energy"])
 
 
-def test_a_score_that_rests_on_lumped_words_says_so(cli, tmp_path):
-    (tmp_path / "a.tok").write_text("a b a c\nc a b a\n" * 5)
-    (tmp_path / "b.tok").write_text("x y z a\n")
-    said = cli("grammar", "a.tok", "--vocabulary", 1, "--score", "b.tok").stderr
-    assert "75% of its symbols are not the grammar's, against 50% in the corpus" in said
+def speak(letters, seed, sentences=2000):
+    """Independent words of 400 kinds at Zipf's frequencies, in sentences of 9."""
+    words = ["".join(each) for each in product(letters, repeat=4)][:400]
+    shares = 1 / np.arange(1, 401)
+    drawn = np.random.default_rng(seed).choice(words, (sentences, 9), p=shares / shares.sum())
+    return drawn.tolist(), 0.9 * entropy(shares) + entropy([9, 1])
+
+
+@pytest.mark.parametrize("vocabulary", [1, 5, 30])
+def test_bits_are_of_the_words_themselves_whatever_the_vocabulary(vocabulary):
+    (own, rate), (more, _), (foreign, _) = speak("abcde", 0), speak("abcde", 1), speak("vwxyz", 1)
+    fitted = grammar(own, vocabulary=vocabulary, score=more)
+    [fit], [other] = fitted.summary, grammar(own, vocabulary=vocabulary, score=foreign).summary
+    assert fit["held_out_bits"] == pytest.approx(rate, abs=0.15)
+    assert fit["scored_bits"] == pytest.approx(rate, abs=0.1)
+    assert np.mean(fitted.rows.columns["mean_energy"]) == pytest.approx(2 * rate, abs=0.2)
+    assert other["scored_bits"] > 2 * rate and other["scored_unknown"] == 1
+    [remembered] = memory(fitted.corpus, max_distance=1, max_history=1, states=True).summary
+    for name in ("held_out_bits_pairs", "held_out_bits_machine", "entropy_rate_bound"):
+        assert remembered[name] == pytest.approx(rate, abs=0.15)
+
+
+def test_the_chances_of_all_names_add_up_to_one():
+    names = ["".join(each) for length in range(13) for each in product("ab", repeat=length)]
+    taught = [name for name in names if 0 < len(name) < 4 and name.count("b") < 2]
+    total = np.exp2(-naming_bits(taught, np.full(len(taught), 2), names)).sum()
+    # Two thirds go to words seen, and of the rest, some to bytes that were never seen.
+    assert 2 / 3 + 0.1 < total < 1
 
 
 def test_a_class_that_never_occurs_neither_attracts_nor_repels():
@@ -268,17 +294,17 @@ def test_held_out_bits_are_per_symbol_so_that_they_choose_the_classes(planted):
     assert finest.at(1).score(planted)[0]["bits_per_symbol"] == pytest.approx(bits[1], abs=0.2)
 
 
-def test_symbols_that_the_grammar_lacks_are_left_out_and_their_share_given(planted):
+def test_symbols_that_the_grammar_lacks_cost_more_and_their_share_is_given(planted):
     text = [["s0", "s4", "s8"], ["s0", "s4", "new", "s4", "s8"], ["new"]]
     fitted = grammar(planted, score=text)
     known, partly, unknown = fitted.rows
     assert [row["unknown"] for row in fitted.rows] == [0, 0.2, 1]
-    energy = fitted.pairs[1, 2].energy
-    assert partly["mean_energy"] == pytest.approx(energy[[12, 0, 4, 8], [0, 4, 8, 12]].mean())
-    assert partly["energy"] is None and unknown["bits_per_symbol"] is None
+    assert partly["energy"] is None and partly["mean_energy"] is None
+    bits = [row["bits_per_symbol"] for row in (known, partly, unknown)]
+    assert bits == sorted(bits)
     [summary] = fitted.summary
     assert summary["scored_unknown"] == pytest.approx(2 / 9)
-    assert summary["scored_bits"] == pytest.approx(known["bits_per_symbol"])
+    assert summary["scored_bits"] == pytest.approx(np.average(bits, weights=[4, 6, 2]))
 
 
 @pytest.mark.parametrize("vocabulary", [20, 350, 1000])

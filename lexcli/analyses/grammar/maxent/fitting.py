@@ -9,7 +9,7 @@ import numpy as np
 from lexcli.analyses.grammar.maxent import flip
 from lexcli.analyses.grammar.maxent.counts import Text, Windows, bits_within_classes, smoothed
 from lexcli.analyses.grammar.maxent.model import Model
-from lexcli.core.arrays import Floats, Integers
+from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.wording import mention
@@ -117,6 +117,7 @@ def _chain_tables(energies: Floats, width: int) -> Floats:
 class HeldOut:
     """The windows that end in a tenth of the sentences, and those that touch none of them."""
 
+    held: Booleans
     training: Windows
     test: Windows
 
@@ -127,8 +128,9 @@ class HeldOut:
         touching = held[width - 1 :].copy()
         for position in range(width - 1):
             touching |= held[position : position + len(touching)]
-        split = cls(Windows.of(text, width, ~touching), Windows.of(text, width, held[width - 1 :]))
-        return split if len(split.training.counts) and len(split.test.counts) else None
+        training = Windows.of(text, width, ~touching)
+        test = Windows.of(text, width, held[width - 1 :])
+        return cls(held, training, test) if len(training.counts) and len(test.counts) else None
 
     def bits(
         self, fitter: Fitter, labels: Integers, full: Model, progress: Progress = unwatched

@@ -55,20 +55,24 @@ def draw_openings(windows: Windows, end: int, count: int, random: np.random.Gene
 class Scores:
     """For each sentence, sums in bits over the windows that end at its symbols and at its end."""
 
-    windows: Floats
-    """How many were scored."""
     energy: Floats
-    """NaN where the model cannot be normalised."""
+    """NaN where the model cannot be normalised, or lacks a symbol."""
     surprisal: Floats
 
 
 def score(
-    model: Model, labels: Integers, within: Floats, text: Text, progress: Progress = unwatched
+    model: Model,
+    labels: Integers,
+    within: Floats,
+    alone: Floats,
+    text: Text,
+    progress: Progress = unwatched,
 ) -> Scores:
     """Score the text as a ring, so that its first sentence also follows the end of one.
 
     `within` is each symbol's cost given its class. Symbols past the end of `labels` are unknown to
-    the model, and the windows that hold one are left out.
+    the model. A window that holds one has no energy, and its last symbol costs what it does
+    `alone`, or nothing if that is the unknown one.
     """
     unknown = len(labels)
     lead = text.series.take(range(1 - model.width, 0), mode="wrap")
@@ -76,18 +80,18 @@ def score(
     series = series.clip(max=min(unknown, int(series.max())))
     ring = Text(series, unknown + 1, 0, np.zeros(1, int))
     sentence_ends = text.sentence_lengths.cumsum()
-    sums = np.zeros((3, len(sentence_ends)))
+    sums = np.zeros((2, len(sentence_ends)))
     for span, codes, _ in ring.windows(model.width):
         progress(span.start, len(text.series))
         distinct, places = np.unique(codes, return_inverse=True)
         symbols = np.stack(np.unravel_index(distinct, (ring.size,) * model.width), axis=1)
         known = (symbols != unknown).all(axis=1)
-        states, bits = labels[symbols[known]], np.zeros((3, len(distinct)))
-        energies = model.energies(states)
-        bits[0, known] = 1
-        bits[1, known] = np.nan if energies is None else energies
-        bits[2, known] = model.surprisals(states, progress) + within[symbols[known, -1]]
+        states = labels[symbols[known]]
+        energy, surprisal = np.full(len(distinct), np.nan), np.append(alone, 0)[symbols[:, -1]]
+        if (energies := model.energies(states)) is not None:
+            energy[known] = energies
+        surprisal[known] = model.surprisals(states, progress) + within[symbols[known, -1]]
         sentences = np.searchsorted(sentence_ends, np.arange(span.start, span.stop), "right")
-        for total, each in zip(sums, bits, strict=True):
+        for total, each in zip(sums, (energy, surprisal), strict=True):
             total += np.bincount(sentences, each[places], len(sentence_ends))
     return Scores(*sums)
