@@ -104,11 +104,11 @@ class Dendrogram:
         attract one another. Here a pair with little evidence is neutral, each neighbour weighs as
         much as it is frequent, and every symbol's profile has a length of 1.
         """
-        firsts, seconds = counts.sum(axis=1), counts.sum(axis=0)
-        couplings = np.log2((np.outer(firsts, seconds / counts.sum()) + 1) / (counts + 1))
-        profiles = np.hstack([couplings * np.sqrt(seconds), couplings.T * np.sqrt(firsts)])
-        profiles /= np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1e-9)
-        return cls._of_products(profiles @ profiles.T)
+        products = _coupling_products(counts) + _coupling_products(counts.T)
+        scales = 1 / np.sqrt(np.maximum(products.diagonal(), 1e-9))
+        products *= scales
+        products *= scales[:, None]
+        return cls._of_products(products)
 
     @classmethod
     def _of_products(cls, products: Floats) -> Self:
@@ -176,18 +176,41 @@ class Dendrogram:
 
 
 def _sparse_products(probabilities: Floats) -> Floats:
-    """The inner products of the symbols' savings, which set them as far apart as energies do.
-
-    They are mostly zero, but for a few common neighbours.
-    """
+    """The inner products of the symbols' savings, which set them as far apart as energies do."""
     from scipy.sparse import csc_array
 
     size, (_, seen) = len(probabilities), seen_pairs(probabilities)
     places = np.append(seen.firsts, seen.seconds), np.append(seen.seconds, seen.firsts + size)
-    profiles = csc_array((np.tile(seen.values[1], 2), places), (size, 2 * size))
+    return _row_products(csc_array((np.tile(seen.values[1], 2), places), (size, 2 * size)))
+
+
+def _coupling_products(counts: Floats) -> Floats:
+    """The inner products of the rows of weighted couplings.
+
+    A row is log₂(expected + 1), which symbols of one frequency share, less log₂(count + 1).
+    """
+    firsts, seconds = counts.sum(axis=1), counts.sum(axis=0)
+    frequencies, kinds = np.unique(firsts, return_inverse=True)
+    expected = np.log2(np.outer(frequencies, seconds / seconds.sum()) + 1) * np.sqrt(seconds)
+    if len(counts) < LARGE_ALPHABET:
+        rows: Floats = expected[kinds] - np.log2(counts + 1) * np.sqrt(seconds)
+        return rows @ rows.T
+    from scipy.sparse import csc_array
+
+    seen = csc_array(counts)
+    seen.data = np.log2(seen.data + 1) * np.repeat(np.sqrt(seconds), np.diff(seen.indptr))
+    mixed = (expected @ expected.T)[kinds] / 2 - seen @ expected.T
+    products = _row_products(seen)
+    products += mixed[:, kinds]
+    products += mixed.T.copy()[kinds]
+    return products
+
+
+def _row_products(profiles: Any) -> Floats:
+    """Of a sparse matrix, in which the columns of a few common neighbours are mostly full."""
+    size = profiles.shape[0]
     common = np.diff(profiles.indptr) > SPARSE_SHARE * size
     dense, sparse = profiles[:, common].toarray(), profiles[:, ~common]
-    dense -= dense.mean(axis=0)
     products: Floats = dense @ dense.T
     rest = (sparse @ sparse.T).tocoo()
     products.ravel()[rest.col.astype(np.int64) * size + rest.row] += rest.data

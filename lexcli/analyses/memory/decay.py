@@ -60,12 +60,16 @@ def measure_decay(
     shuffles = settings.shuffles or min(MOST_SHUFFLES, max(FEWEST_SHUFFLES, affordable))
 
     def measure(copy: int, check: Progress) -> Floats:
+        """Copy 0 is the corpus, and −1 its chain of pairs."""
+        if copy < 0:
+            return _chain(stream, distances, check)
         series, generator = stream.series, generator_from(np.random.default_rng([seed, copy]))
         if copy:
             series = shuffled(series, stream.end, stream.files, generator)
         return measure_pairs(series, stream.size, stream.spans, distances, check)
 
-    copies = np.array(map_threads(measure, range(shuffles + 1), jobs, progress))
+    chain, *measured = map_threads(measure, range(-1, shuffles + 1), jobs, progress)
+    copies = np.array(measured)
     (pairs, information, returns), floors = copies[0], copies[1:, 1]
     floor = floors.mean(axis=0)
     low, high = np.quantile(
@@ -73,7 +77,6 @@ def measure_decay(
     )
     persistence = returns - copies[1:, 2].mean(axis=0)
     margin = _margin(distances, pairs, information - floor, floors, persistence)
-    chain = _chain(stream, distances, progress)
     counted = pairs.astype(np.int64)
     return Decay(distances, counted, information, floor, low, high, floor + margin, chain, shuffles)
 

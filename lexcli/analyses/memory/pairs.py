@@ -17,6 +17,8 @@ from lexcli.measures.shuffling import shuffle
 
 _CACHED_CELLS = 2**16
 _STEPS_AT_ONCE = 10**8
+_SPARSE = 1 / 8
+_TERMS = np.arange(1024) * np.log2(np.arange(1024).clip(1))
 
 
 def measure_pairs(
@@ -33,7 +35,10 @@ def measure_pairs(
     batch = max(1, _STEPS_AT_ONCE // (len(series) + size**2))
     for first in range(0, len(groups), batch):
         part = slice(first, first + batch)
-        _measure(series, grams, size, spans, groups[part] * run + 1, measured[part])
+        if len(series) < _SPARSE * size**2:
+            _measure_sparse(series, size, spans, groups[part] + 1, measured[part, 0])
+        else:
+            _measure(series, grams, size, spans, groups[part] * run + 1, measured[part])
         progress(first, len(groups))
     return measured[group_of, offsets].T
 
@@ -106,23 +111,57 @@ def _measure(
         _summarize(counts, size, measured[group, run - 1])
 
 
+@kernel
+def _measure_sparse(
+    series: Any, size: int, spans: Integers, distances: Integers, measured: Floats
+) -> None:
+    """With far fewer pairs than cells, a second walk of the text reads and clears the table."""
+    counts = np.zeros((size, size), np.uint32)
+    for group, distance in enumerate(distances):
+        margins, logs = np.zeros((3, size), np.int64), 0.0
+        for span in range(len(spans)):
+            for i in range(spans[span, 0], spans[span, 1] - distance):
+                counts[series[i], series[i + distance]] += 1
+        for span in range(len(spans)):
+            for i in range(spans[span, 0], spans[span, 1] - distance):
+                first, second = series[i], series[i + distance]
+                margins[0, first] += 1
+                margins[1, second] += 1
+                margins[2, first] += first == second
+                logs += _term(counts[first, second])
+                counts[first, second] = 0
+        _conclude(margins, logs, measured[group])
+
+
 @step
 def _summarize(table: Any, size: int, measured: Floats) -> None:
     """The table is flat, and its rows end in a column for the void."""
-    columns, logs, total, returns = np.zeros(size, np.int64), 0.0, 0, 0.0
+    margins, logs = np.zeros((3, size), np.int64), 0.0
     for first in range(size):
         row = 0
         for second in range(size):
             count = table[np.uint64(first * (size + 1) + second)]
             row += count
-            columns[second] += count
-            if count > 1:
-                logs += count * math.log2(count)
-        if row:
-            logs -= row * math.log2(row)
-            total, returns = total + row, returns + table[first * (size + 2)] / row
-    for column in columns:
-        logs -= column * math.log2(column) if column else 0.0
+            margins[1, second] += count
+            logs += _term(count)
+        margins[0, first], margins[2, first] = row, table[first * (size + 2)]
+    _conclude(margins, logs, measured)
+
+
+@step
+def _conclude(margins: Integers, logs: float, measured: Floats) -> None:
+    """From a table's row sums, column sums and diagonal, and the sum of its cells' terms."""
+    for symbol in range(margins.shape[1]):
+        row = margins[0, symbol]
+        logs -= _term(row) + _term(margins[1, symbol])
+        measured[0] += row
+        measured[2] += margins[2, symbol] / max(row, 1)
+    total = measured[0]
     if total:
-        measured[0], measured[2] = total, returns
         measured[1] = max(0.0, math.log2(total) + logs / total)
+
+
+@step
+def _term(count: int) -> float:
+    """n log₂ n."""
+    return _TERMS[count] if count < len(_TERMS) else count * math.log2(count)

@@ -133,12 +133,15 @@ def _candidate(
 ) -> _Candidate:
     _, states = np.unique(groups, return_inverse=True)
     # A symbol that a group never emits cannot tell its nodes apart.
-    emitted = np.zeros((len(nodes), stream.size), np.int64)
-    np.add.at(emitted, states, _run(stream, node_moves)[0])
-    possible, before = emitted[states] > 0, -1
+    emitted = np.zeros((len(nodes), stream.size), np.bool_)
+    sources, symbols = np.nonzero(_run(stream, node_moves)[0])
+    emitted[states[sources], symbols] = True
+    # A node's moves are compared by a 64-bit hash: their sum with a random weight for each symbol.
+    weights = emitted[states] * np.random.default_rng(0).integers(2**63, size=stream.size)
+    before = -1
     while states.max() > before:  # Moore's refinement: split until each state's nodes move alike.
-        before = states.max()
-        states, examples = number_rows(np.column_stack([states, states[node_moves] * possible]))
+        before, hashes = states.max(), np.einsum("ns,ns->n", states[node_moves], weights)
+        states, examples = number_rows(np.column_stack([states, hashes]))
     moves = states[node_moves[examples]]
     training, test = _run(stream, moves, states[0])
     tested, overall = test > 0, training.sum(axis=0) + 0.5

@@ -23,7 +23,7 @@ def plain_information(stretches, distance):
     return len(pairs), twins.information(*zip(*pairs, strict=True))
 
 
-@pytest.mark.parametrize("size", [2, 5, 40])
+@pytest.mark.parametrize("size", [2, 5, 40, 400])
 def test_the_counts_equal_a_twin_and_never_cross_files(size):
     random = np.random.default_rng(size)
     files = [sticky(random, length, size, 0.6).tolist() for length in (3000, 2, 11, 1500)]

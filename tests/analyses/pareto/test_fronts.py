@@ -77,10 +77,11 @@ def test_the_way_for_large_vocabularies_gives_the_same_tree_even_among_ties(monk
     ranks = np.arange(1, 201)
     counts = np.random.default_rng(seed).poisson(30 / np.outer(ranks, ranks) + 0.004)
     probabilities = smoothed(counts.astype(float), 0.05)
-    usual = Dendrogram.of(probabilities)
+    usual, coupled = Dendrogram.of(probabilities), Dendrogram.of_couplings(counts.astype(float))
     monkeypatch.setattr("lexcli.analyses.grammar.partitions.LARGE_ALPHABET", 0)
     tree = Dendrogram.of(probabilities)
     assert tree.linkage == pytest.approx(usual.linkage)
+    assert Dendrogram.of_couplings(counts.astype(float)).linkage == pytest.approx(coupled.linkage)
     plain = np.transpose([plain_point(probabilities, labels) for labels in tree.levels[::20]])
     assert place_merged(probabilities, tree.levels[::20]).plane == pytest.approx(plain)
 
