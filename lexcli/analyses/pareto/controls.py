@@ -42,10 +42,6 @@ class Straightness:
     def p_markov(self) -> float:
         return p_value(-self.bend, -self.markov)
 
-    def side(self, bends: Floats, level: float) -> int:
-        """−1 if the front is straighter than a control's at this level, 1 if more bent, else 0."""
-        return (p_value(self.bend, bends) <= level) - (p_value(-self.bend, -bends) <= level)
-
 
 @dataclass(frozen=True, eq=False)
 class Controls:

@@ -10,7 +10,9 @@ from lexcli.analyses.pareto.phases import FIRST_ORDER, SECOND_ORDER, Feature
 from lexcli.analyses.pareto.search.archive import Labels
 from lexcli.core.arrays import Floats
 from lexcli.core.plurals import counted
-from lexcli.measures.significance import SIGNIFICANCE
+from lexcli.core.wording import mention
+from lexcli.measures.significance import SIGNIFICANCE, p_value
+from lexcli.measures.verdicts import is_undecided
 from lexcli.tables.table import Table
 
 FEWEST_SHUFFLES = 19
@@ -18,6 +20,7 @@ NOTABLE = 8
 
 STRAIGHTER, BETWEEN, LESS_STRAIGHT = "above controls", "between controls", "below controls"
 LIKE_CHAINS, LIKE_SHUFFLES, LIKE_BOTH = "as in chains", "as in shuffles", "as in controls"
+STRUCTURED, UNDECIDED = "structured", "undecided"
 
 
 def verdict(analysis: Analysis) -> list[str]:
@@ -30,6 +33,11 @@ def verdict(analysis: Analysis) -> list[str]:
     sentences = [_describe_order(controls)]
     if controls.straightness:
         sentences.append(_describe_straightness(controls.straightness, analysis.settings.controls))
+    if UNDECIDED in brief_verdict(analysis).values():
+        sentences.append(
+            f"Another seed could tip a test so near the 5% level; more {mention('shuffles')} may "
+            "settle it."
+        )
     return sentences
 
 
@@ -38,27 +46,53 @@ def brief_verdict(analysis: Analysis) -> dict[str, str]:
     controls = analysis.controls if analysis.settings.shuffles >= FEWEST_SHUFFLES else None
     brief = {"word order": "not tested"}
     if controls:
-        brief["word order"] = "structured" if controls.p_order <= SIGNIFICANCE else "as in shuffles"
+        brief["word order"] = _judge_order(controls)
     if analysis.settings.objectives == "energy":
         straightness = controls and controls.straightness
         brief["straightness"] = _judge(straightness) if straightness else "not tested"
     return brief
 
 
+def _side(observed: float, controls: Floats) -> int | None:
+    """−1 if it is below the controls, 1 if above, 0 if among them, and None if that is unsure."""
+    spread = controls.std()
+    for side in (-1, 1):
+        p = p_value(side * observed, side * controls)
+        # Few controls cannot make p small, but can lie too far off to leave a doubt.
+        far = side * observed > (side * controls).max() + spread
+        if not far and is_undecided(p, len(controls), SIGNIFICANCE):
+            return None
+        if p <= SIGNIFICANCE:
+            return side
+    return 0
+
+
+def _judge_order(controls: Controls) -> str:
+    side = _side(controls.information, controls.shuffled_information)
+    if side is None and controls.p_order < 0.5:
+        return UNDECIDED
+    return STRUCTURED if side == 1 else LIKE_SHUFFLES
+
+
 def _judge(straightness: Straightness) -> str:
-    sides = [
-        straightness.side(bends, SIGNIFICANCE)
-        for bends in (straightness.shuffled, straightness.markov)
-    ]
+    shuffled = _side(straightness.bend, straightness.shuffled)
+    markov = _side(straightness.bend, straightness.markov)
+    if shuffled is None or markov is None:
+        return UNDECIDED
+    sides = shuffled, markov
     if all(sides):
         return {-2: STRAIGHTER, 0: BETWEEN, 2: LESS_STRAIGHT}[sum(sides)]
     return LIKE_CHAINS if sides[0] else LIKE_SHUFFLES if sides[1] else LIKE_BOTH
 
 
 def _describe_order(controls: Controls) -> str:
-    found = controls.p_order <= SIGNIFICANCE
+    opening = {
+        STRUCTURED: "Word order carries structure",
+        UNDECIDED: "The test of word order is undecided",
+        LIKE_SHUFFLES: "Word order shows no structure",
+    }[_judge_order(controls)]
     return (
-        f"Word order {'carries structure' if found else 'shows no structure'}: neighbours share "
+        f"{opening}: neighbours share "
         f"{controls.information:.3f} bits, against {controls.shuffled_information.mean():.3f} in "
         f"{len(controls.shuffled_information):,} shuffled copies (p = {controls.p_order:.2g})."
     )
@@ -75,6 +109,7 @@ def _describe_straightness(straightness: Straightness, method: str) -> str:
         LIKE_CHAINS: "Straightness does not set this corpus apart from random chains",
         LIKE_SHUFFLES: "Straightness does not set this corpus apart from shuffles",
         LIKE_BOTH: "Straightness does not set this corpus apart from the controls",
+        UNDECIDED: "Straightness leaves it undecided whether this corpus differs from the controls",
     }[_judge(straightness)]
     return (
         f"{opening}: the {'searched' if method == 'search' else method} front strays "

@@ -94,7 +94,9 @@ def test_independent_symbols_show_structure_no_more_than_at_the_stated_rate(
         lengths = np.full(60, 4) if fixed_length else random.integers(1, 8, 60)
         corpus = corpus_of([random.choice(4, n, p=[0.4, 0.3, 0.2, 0.1]) for n in lengths], 4)
         settings = {"objectives": "information", "method": "dendrogram", "shuffles": 19}
-        found += "carries structure" in pareto(corpus, seed=seed, jobs=1, **settings).verdict
+        [summary] = pareto(corpus, seed=seed, jobs=1, **settings).summary
+        found += summary["p_order"] <= 0.05
+        assert summary["p_order"] <= 0.05 or "carries structure" not in summary["verdict"]
     assert 2 <= found <= 18  # 10 are expected, and this is the central 99%.
 
 
@@ -242,6 +244,9 @@ def test_controls_are_clustered_as_the_corpus_is(planted):
         (0.5, "above controls"),
         (1.5, "as in shuffles"),
         (2.5, "between controls"),
+        (1.02, "undecided"),
+        (0.99, "undecided"),
+        (4.01, "undecided"),
         (5, "below controls"),
     ],
 )
