@@ -23,6 +23,7 @@ _WORD_NAMES = ("word", "words", "token", "type", "symbol", "form", "term", "lemm
 _TOTALS = ("", "total", "sum", "grand total")
 _ROWS_TO_JUDGE = 30
 _LEAST_RANKS = 5
+_WORDS_IN_A_TEXT = 4
 _WHOLE = re.compile(r"(\d{1,16})([.,]0{1,2}|[.,]0{4,})?")
 _SCIENTIFIC = re.compile(r"\d\.?(\d{0,30})([eE])\+(\d\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(([\s'’])\d{3}(\2\d{3})*|([.,])\d{3}(\4\d{3})+)")
@@ -90,21 +91,31 @@ def _find_columns(
         left = [c for c in left if c != "rank" and not (c == left[0] and _counts_up(sheet, c))]
     word = word or next((name for name in _WORD_NAMES if name in left), None)
     left = [column for column in left if column != word]
+    guessed = False
     if count is None:
         numeric = [column for column in left if sheet.is_numeric(column)]
         known = ["count"] if "count" in left else [c for c in left if c in _COUNT_NAMES]
-        count = _only(sheet, "count_column", "counts", known or numeric)
-        if count == "1" and len(left) > 1 and len(sheet) >= _LEAST_RANKS and _counts_up(sheet, "1"):
-            raise SettingError(
-                "count_column",
-                f"the first column of {sheet.name} goes 1, 2, 3 …, as ranks do. If these are the"
-                f" counts, say so with {mention('count_column', '1')}",
-            )
+        count, guessed = _only(sheet, "count_column", "counts", known or numeric), not known
         left.remove(count)
     if word is None and left:
         spelled = [column for column in left if not sheet.is_numeric(column)]
         word = _only(sheet, "word_column", "words", spelled or left)
+    if guessed and word:
+        _refuse_doubtful(sheet, word, count)
     return word, count, sheet
+
+
+def _refuse_doubtful(sheet: "Sheet", word: str, count: str) -> None:
+    """The only column of numbers may well be of ranks, or the IDs or labels of some texts."""
+    remedy = f"If column {count} has counts, say so with {mention('count_column', count)}"
+    first = sheet.texts(word)[:_ROWS_TO_JUDGE]
+    if 2 * sum(len(cell.split()) >= _WORDS_IN_A_TEXT for cell in first) > len(first):
+        raise InputError(
+            f"{sheet.name} seems to hold texts, not words. To count their words, save column "
+            f"{word} as a .txt file. {remedy}"
+        )
+    if len(sheet) >= _LEAST_RANKS and _counts_up(sheet, count):
+        raise SettingError("count_column", f"{sheet.name} goes 1, 2, 3 …, as ranks do. {remedy}")
 
 
 def _header_row(sheet: "Sheet", *given: str | None) -> int | None:

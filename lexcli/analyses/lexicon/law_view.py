@@ -117,7 +117,12 @@ def describe_zipf(laws: "Laws") -> str:
         return f"The {laws.unit} have too few different counts to fit Zipf's law."
     tail = f"the {zipf.words:,} {laws.unit} with a count of {zipf.xmin:,} or more"
     falls = f"frequency falls as rank to the power {1 / (zipf.alpha - 1):.2f}"
-    if zipf.p_value < LEAST_P:
+    if zipf.undecided and zipf.plausible is None:
+        return (
+            f"Whether a power law fits is undecided, as p = {zipf.p_value:.2g} is too near "
+            f"{LEAST_P}. In the best fit, to {tail}, {falls}."
+        )
+    if zipf.p_value < LEAST_P and not zipf.undecided:
         return (
             f"An exact power law is rejected (p = {zipf.p_value:.2g}). In the best fit, to {tail}, "
             f"{falls}."

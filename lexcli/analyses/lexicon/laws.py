@@ -1,19 +1,21 @@
 """The laws of Zipf, Heaps and abbreviation, beside what random typing makes of them."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from statistics import fmean, median
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import gammaln
 
 from lexcli.analyses.lexicon.draws import Counted
 from lexcli.analyses.lexicon.random_typing import Forms, forms_of, type_at_random
-from lexcli.analyses.lexicon.zipf import Zipf, fit_zipf
+from lexcli.analyses.lexicon.zipf import Spectrum, Zipf, fit_zipf
 from lexcli.core.arrays import Floats, Integers
-from lexcli.core.errors import SettingError
 from lexcli.core.progress import Progress
 from lexcli.core.seeds import derive_seed
+from lexcli.core.workers import map_threads
 from lexcli.measures.correlation import correlate
 from lexcli.tables.table import Row
 
@@ -47,6 +49,15 @@ class Abbreviation:
         least = np.sort(shares)[::-1] @ np.sort(lengths)
         return cls(found.tau, found.p_value, *map(float, (shares @ lengths, lengths.mean(), least)))
 
+    @classmethod
+    def mean(cls, samples: Sequence[Self]) -> Self:
+        """With the median p-value."""
+        taus = [each.tau for each in samples if each.tau is not None]
+        ps = [each.p_value for each in samples if each.p_value is not None]
+        lengths = [(each.length, each.length_chance, each.length_least) for each in samples]
+        tau, p = fmean(taus) if taus else None, median(ps) if ps else None
+        return cls(tau, p, *np.mean(lengths, axis=0).tolist())
+
     @property
     def optimality(self) -> float | None:
         """Ψ: 0 for lengths as by chance, and 1 for the shortest possible."""
@@ -70,20 +81,56 @@ def expected_types(counts: Integers, sizes: Integers) -> Floats:
     return np.asarray(-np.expm1(missed) @ types)
 
 
+def _heaps_exponent(counts: Integers) -> float | None:
+    """The slope of the curve, in logarithms, from a tenth of the tokens to all of them."""
+    tokens = int(counts.sum())
+    if not (tenth := tokens // 10):
+        return None
+    growth = len(counts) / expected_types(counts, np.array([tenth]))[0]
+    return max(0.0, math.log(growth) / math.log(tokens / tenth))
+
+
+class _Sample(NamedTuple):
+    spectrum: Spectrum
+    heaps_exponent: float | None
+    abbreviation: Abbreviation | None
+    forms: Forms | None
+    """Kept only for the sample that is plotted."""
+
+    @classmethod
+    def of(cls, forms: Forms, plotted: bool) -> Self:
+        counts, lengths = forms.counts, forms.lengths
+        brevity = None if lengths is None else Abbreviation.of(counts, lengths)
+        return cls(
+            Spectrum.of(counts), _heaps_exponent(counts), brevity, forms if plotted else None
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """The three laws in one text."""
+    """The three laws in a text or, as means, in its samples. The arrays are of the first."""
 
     counts: Integers
     lengths: Integers | None
     zipf: Zipf | None
+    heaps_exponent: float | None
     abbreviation: Abbreviation | None
 
     @classmethod
-    def of(cls, forms: Forms, seed: int, jobs: int | None, progress: Progress) -> Self:
-        counts, lengths = forms.counts, forms.lengths
-        abbreviation = None if lengths is None else Abbreviation.of(counts, lengths)
-        return cls(counts, lengths, fit_zipf(counts, seed, jobs, progress), abbreviation)
+    def of(
+        cls, samples: Sequence[_Sample], seed: int, jobs: int | None, progress: Progress
+    ) -> Self:
+        first = samples[0].forms
+        assert first is not None
+        heaps = [each.heaps_exponent for each in samples if each.heaps_exponent is not None]
+        brevity = [each.abbreviation for each in samples if each.abbreviation]
+        return cls(
+            first.counts,
+            first.lengths,
+            fit_zipf([each.spectrum for each in samples], seed, jobs, progress),
+            fmean(heaps) if heaps else None,
+            Abbreviation.mean(brevity) if brevity else None,
+        )
 
     @property
     def tokens(self) -> int:
@@ -93,14 +140,6 @@ class Findings:
         sizes = np.unique(np.geomspace(1, self.tokens, _CURVE_POINTS).round().astype(np.int64))
         sizes[-1] = self.tokens
         return sizes, expected_types(self.counts, sizes)
-
-    @property
-    def heaps_exponent(self) -> float | None:
-        """The slope of the curve, in logarithms, from a tenth of the tokens to all of them."""
-        if not (tenth := self.tokens // 10):
-            return None
-        growth = len(self.counts) / expected_types(self.counts, np.array([tenth]))[0]
-        return max(0.0, math.log(growth) / math.log(self.tokens / tenth))
 
     def columns(self) -> Row:
         zipf = ("alpha", "alpha_low", "alpha_high", "xmin", "words", "p_value", "plausible")
@@ -121,16 +160,26 @@ class Laws:
 
     @classmethod
     def of(
-        cls, text: Counted, unit: str | None, seed: int, jobs: int | None, progress: Progress
+        cls,
+        draw: Callable[[int], Counted],
+        draws: int,
+        unit: str,
+        seed: int,
+        jobs: int | None,
+        progress: Progress,
     ) -> Self:
-        unit = unit or ("messages" if text.corpus and text.symbols == "tokens" else "words")
-        if unit == "messages" and text.corpus is None:
-            raise SettingError("unit", f"{text.name} is a table of counts, which has no messages")
-        forms = forms_of(text, unit)
-        typed = type_at_random(forms, derive_seed(seed, "typing"))
-        own = Findings.of(forms, derive_seed(seed, "zipf"), jobs, progress)
-        if typed is None:
+        """The laws in the samples of these numbers, each with its own random typing."""
+
+        def measure(number: int, _: Progress) -> list[_Sample]:
+            forms = forms_of(draw(number), unit)
+            typed = type_at_random(forms, derive_seed(seed, "typing", number))
+            return [_Sample.of(each, number == 0) for each in (forms, typed) if each]
+
+        measured = map_threads(measure, range(draws), jobs, progress)
+        own = Findings.of([each[0] for each in measured], derive_seed(seed, "zipf"), jobs, progress)
+        if len(measured[0]) == 1:
             return cls(unit, own, None)
+        typed = [each[1] for each in measured if each[1:]]
         return cls(unit, own, Findings.of(typed, derive_seed(seed, "control"), jobs, progress))
 
     def columns(self) -> Row:

@@ -71,14 +71,11 @@ def lexicon(
     lexicons = []
     for done, (source, whole) in enumerate(zip(sources, wholes, strict=True)):
         report = by_corpus(progress, done, len(wholes))
-        measured, part = _measure(whole, reading, seed, jobs, report)
+        measured = _measure(
+            whole, reading, _unit(whole, unit) if laws else None, seed, jobs, report
+        )
         if whole.corpus and holds_messages(source):
             measured = replace(measured, fillers=find_fillers(whole.corpus))
-        if laws:
-            from lexcli.analyses.lexicon.laws import Laws  # Only fits need numba.
-
-            found = Laws.of(part, unit, derive_seed(seed, "laws"), jobs, report)
-            measured = replace(measured, laws=found)
         lexicons.append(measured)
     result = Lexicons(lexicons, reading, seed, frequencies)
     if not fit:
@@ -92,20 +89,38 @@ def lexicon(
     return result
 
 
+def _unit(whole: Counted, unit: str | None) -> str:
+    if unit == "messages" and whole.corpus is None:
+        raise SettingError("unit", f"{whole.name} is a table of counts, which has no messages")
+    return unit or ("messages" if whole.corpus and whole.symbols == "tokens" else "words")
+
+
 def _measure(
-    whole: Counted, reading: CorpusOrTableSettings, seed: int, jobs: int | None, progress: Progress
-) -> tuple[Lexicon, Counted]:
-    """The lexicon, and the text that its words are from: the corpus, or its first sample."""
-    part = whole
-    if reading.sample and reading.draws:
-        size = int(reading.sample)
-        statistics = mean_over_draws(whole, size, reading.draws, seed, jobs, progress)
-        part = whole.draw(size, draw_generator(seed, 0))
+    whole: Counted,
+    reading: CorpusOrTableSettings,
+    unit: str | None,
+    seed: int,
+    jobs: int | None,
+    progress: Progress,
+) -> Lexicon:
+    """The lexicon of the corpus or of its samples and, given their `unit`, its laws."""
+    size, draws, laws = int(reading.sample or whole.tokens), reading.draws or 1, None
+
+    def draw(number: int) -> Counted:
+        return whole.draw(size, draw_generator(seed, number)) if reading.sample else whole
+
+    if reading.sample:
+        statistics = mean_over_draws(whole, size, draws, seed, jobs, progress)
     else:
         statistics = _statistics(whole, derive_seed(seed, "halves"), progress)
-    order = np.argsort(-part.counts, kind="stable")[: np.count_nonzero(part.counts)]
-    words = [part.words[index] for index in order.tolist()]
-    return Lexicon(part.name, part.symbols, words, part.counts[order], statistics), part
+    if unit:
+        from lexcli.analyses.lexicon.laws import Laws  # Only fits need numba.
+
+        laws = Laws.of(draw, draws, unit, derive_seed(seed, "laws"), jobs, progress)
+    first = draw(0)
+    order = np.argsort(-first.counts, kind="stable")[: np.count_nonzero(first.counts)]
+    words = [first.words[index] for index in order.tolist()]
+    return Lexicon(first.name, first.symbols, words, first.counts[order], statistics, laws=laws)
 
 
 def _count(

@@ -23,6 +23,8 @@ from lexcli.charts.model import (
 from lexcli.charts.view import View, show_cell
 from lexcli.core.wording import mention
 from lexcli.corpus.series import unused_name
+from lexcli.measures.significance import SIGNIFICANCE
+from lexcli.measures.verdicts import is_undecided
 from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
@@ -156,9 +158,8 @@ def remarks(result: Lexicons) -> list[str]:
             )
         )
     if result.reading.sample:
-        parts = [name for name in ("fit", "laws") if getattr(lexicons[0], name)]
-        named = " and the ".join(["frequencies", *parts])
-        sentences.append(f"The {named} are those of the first sample.")
+        also = " and the fit" if lexicons[0].fit else ""
+        sentences.append(f"The plotted counts{also} are those of the first sample.")
     return sentences
 
 
@@ -171,10 +172,12 @@ def describe_fit(fit: "FilexFit") -> list[str]:
         span = f"95% interval {fit.beta_low:,} to {fit.beta_high:,}"
     held = f"α = {fit.alpha:g}, S = {fit.size:,} and N = {fit.iterations:,}"
     shape = f"(p = {fit.p_value:.2g} for its shape, from {fit.simulations} simulations)"
+    doubt = f"That p is too near 5% to settle it: raise {mention('simulations')}."
     return [
         f"With {held} held, the best β is {show_beta(fit.beta)} ({span}).",
         f"FiLex could have made this lexicon {shape}."
         if fit.plausible
         else f"FiLex with these settings would hardly make this lexicon {shape}, "
         "so β describes it only loosely.",
+        *([doubt] if is_undecided(fit.p_value, fit.simulations, SIGNIFICANCE) else []),
     ]

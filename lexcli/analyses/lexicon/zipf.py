@@ -1,7 +1,10 @@
 """Zipf's law, as a power law of the words' counts: its fit, an interval, and a test."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.special import zeta
@@ -12,6 +15,7 @@ from lexcli.core.progress import Progress
 from lexcli.core.seeds import derive_seed
 from lexcli.core.workers import map_threads
 from lexcli.measures.significance import CONFIDENCE, p_value
+from lexcli.measures.verdicts import is_undecided
 
 RESAMPLES = 200
 LEAST_P = 0.1
@@ -37,52 +41,87 @@ class Zipf:
     """How often a true power law lies as far from its own fit."""
 
     @property
+    def undecided(self) -> bool:
+        return is_undecided(self.p_value, RESAMPLES, LEAST_P)
+
+    @property
     def plausible(self) -> bool | None:
         """Anything is straight over a short stretch, and few words can rule nothing out."""
-        if self.p_value < LEAST_P or self.span < LEAST_SPAN:
+        if self.span < LEAST_SPAN or (self.p_value < LEAST_P and not self.undecided):
             return False
-        return True if self.words >= LEAST_TO_JUDGE else None
+        return None if self.undecided or self.words < LEAST_TO_JUDGE else True
 
     def at_least(self, counts: Floats) -> Floats:
         """How many words the fit expects to be said at least so many times."""
         return self.words * _survival(self.alpha, self.xmin, counts)
 
 
-def fit_zipf(counts: Integers, seed: int, jobs: int | None, progress: Progress) -> Zipf | None:
-    """The fit to positive counts, or None if there are too few different ones."""
-    values, times = (each.astype(np.float64) for each in np.unique(counts, return_counts=True))
-    alpha, xmin, distance = fit_power_law(values, times)
-    if math.isnan(alpha):
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """The counts that words have, how many `times` each is had, and the best power law of them."""
+
+    values: Floats
+    times: Integers
+    alpha: float
+    xmin: float
+    distance: float
+
+    @classmethod
+    def of(cls, counts: Integers) -> Self:
+        values, times = np.unique(counts, return_counts=True)
+        return cls(values.astype(np.float64), times, *_fit(values.astype(np.float64), times))
+
+    @property
+    def tail(self) -> int:
+        return int(self.times[self.values >= self.xmin].sum())
+
+    @cached_property
+    def _law(self) -> tuple[Floats, Floats]:
+        """Counts and their chances: the words' own below `xmin`, and then the law's first.
+
+        The last cell is for all that are greater, where the continuous law serves.
+        """
+        body = self.values < self.xmin
+        listed = np.linspace(self.xmin, self.xmin + _VALUES_LISTED, _VALUES_LISTED + 1)
+        expected = -np.diff(_survival(self.alpha, self.xmin, listed), append=0) * self.tail
+        words = np.append(self.times[body], expected)
+        return np.append(self.values[body], listed), words / words.sum()
+
+    def refit(self, random: np.random.Generator) -> tuple[float, float]:
+        """How far a resample's α is above this one, and a true power law's distance."""
+        words, (cells, chances) = self.times.sum(), self._law
+        resampled = _fit(self.values, random.multinomial(words, self.times / words))
+        drawn = random.multinomial(words, chances)
+        beyond = (cells[-1] - 0.5) * (1 + random.pareto(self.alpha - 1, drawn[-1])) + 0.5
+        large, repeats = np.unique(np.floor(np.minimum(beyond, 1e100)), return_counts=True)
+        synthetic = _fit(np.append(cells[:-1], large), np.append(drawn[:-1], repeats))
+        return resampled[0] - self.alpha, synthetic[2] - self.distance
+
+
+def fit_zipf(
+    samples: Sequence[Spectrum], seed: int, jobs: int | None, progress: Progress
+) -> Zipf | None:
+    """The mean fit to samples of one size, or None if most have too few different counts."""
+    fits = [each for each in samples if not math.isnan(each.alpha)]
+    if 2 * len(fits) <= len(samples):
         return None
-    body, shares = values < xmin, times / len(counts)
-    tail = int(times[~body].sum())
-    # The law's first values are drawn as a histogram, like the words below it; the last cell is for
-    # all that are greater, where the continuous law serves.
-    listed = np.linspace(xmin, xmin + _VALUES_LISTED, _VALUES_LISTED + 1)
-    chances = -np.diff(_survival(alpha, xmin, listed), append=0) * tail / len(counts)
-    cells, chances = np.append(values[body], listed[:-1]), np.append(shares[body], chances)
 
     def refit(first: int, check: Progress) -> list[tuple[float, float]]:
         random, found = np.random.default_rng(derive_seed(seed, first)), []
-        for draw in range(_BATCH):
-            check(draw, _BATCH)
-            resampled = _fit(values, random.multinomial(len(counts), shares))
-            drawn = random.multinomial(len(counts), chances / chances.sum())
-            beyond = (listed[-1] - 0.5) * (1 + random.pareto(alpha - 1, drawn[-1])) + 0.5
-            large, repeats = np.unique(np.floor(np.minimum(beyond, 1e100)), return_counts=True)
-            synthetic = _fit(np.append(cells, large), np.append(drawn[:-1], repeats))
-            found.append((resampled[0], synthetic[2]))
+        for number in range(first, first + _BATCH):
+            check(0, 0)
+            found.append(fits[number % len(fits)].refit(random))
         return found
 
-    alphas, distances = np.concatenate(
-        map_threads(refit, range(0, RESAMPLES, _BATCH), jobs, progress)
-    ).T
-    alphas, distances = alphas[np.isfinite(alphas)], distances[np.isfinite(distances)]
-    low = high = None
-    if 2 * len(alphas) > RESAMPLES:
-        low, high = np.quantile(alphas, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
-    p = p_value(distance, distances, tolerance=0)
-    return Zipf(alpha, low, high, int(xmin), tail, float(values[-1] / xmin), p)
+    refits = np.concatenate(map_threads(refit, range(0, RESAMPLES, _BATCH), jobs, progress))
+    errors, distances = (column[np.isfinite(column)] for column in refits.T)
+    alpha, low, high = float(np.mean([each.alpha for each in fits])), None, None
+    if 2 * len(errors) > RESAMPLES:
+        ends = np.quantile(errors, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+        low, high = (alpha + ends).tolist()
+    typical = sorted(fits, key=lambda each: (each.xmin, each.tail))[len(fits) // 2]
+    span, p = float(typical.values[-1] / typical.xmin), p_value(0, distances, tolerance=0)
+    return Zipf(alpha, low, high, int(typical.xmin), typical.tail, span, p)
 
 
 def _fit(values: Floats, times: Integers) -> tuple[float, float, float]:

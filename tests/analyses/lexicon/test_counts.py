@@ -54,6 +54,8 @@ def test_tables_as_people_save_them(tmp_path, text, encoding):
         ("a,b\nc,d\n", "not a table of word counts"),
         ("a,3\nb,4\nTotal,7\n", "line 3: this count is the sum of the others"),
         ("1 a\n2 b\n3 c\n4 d\n5 e\n", "as ranks do"),
+        ("id,name\n0,a\n1,b\n2,c\n3,d\n4,e\n", "as ranks do"),
+        ("text,stars\nthe hens lay well,5\nno eggs at all,1\n", "texts, not words"),
         ("word,count\na,0\n", "no word with a count"),
         ("", "is empty"),
     ],

@@ -1,5 +1,6 @@
 import itertools
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -56,15 +57,34 @@ def test_the_fit_is_that_of_the_powerlaw_package():
     assert fit(counts)[:2] == pytest.approx((theirs.power_law.alpha, theirs.xmin), rel=1e-3)
 
 
+def fit_zipf(counts, seed=1):
+    return zipf.fit_zipf([zipf.Spectrum.of(counts)], seed, 1, unwatched)
+
+
 def test_power_laws_are_covered_and_pass_and_others_fail(monkeypatch):
     monkeypatch.setattr(zipf, "RESAMPLES", 100)
     random = np.random.default_rng(1)
-    fits = [zipf.fit_zipf(random.zipf(2, 1000), seed, 1, unwatched) for seed in range(40)]
+    fits = [fit_zipf(random.zipf(2, 1000), seed) for seed in range(40)]
     assert sum(each.alpha_low < 2 < each.alpha_high for each in fits) >= 35
-    assert 31 <= sum(bool(each.plausible) for each in fits) < 40
+    assert 31 <= sum(each.p_value >= 0.1 for each in fits) < 40
+    verdicts = [replace(fits[0], p_value=p / 101).plausible for p in (2, 9, 13, 25)]
+    assert verdicts == [False, None, None, True]
     for counts in (random.geometric(0.05, 5000), 1 + random.poisson(50, 5000)):
-        assert zipf.fit_zipf(counts, 1, 1, unwatched).plausible is False
-    assert zipf.fit_zipf(np.array([1, 2] * 50), 1, 1, unwatched) is None
+        assert fit_zipf(counts).plausible is False
+    assert fit_zipf(np.array([1, 2] * 50)) is None
+
+
+def test_the_laws_of_samples_are_means_over_the_draws(monkeypatch):
+    monkeypatch.setattr(zipf, "RESAMPLES", 10)
+    counts = {"x" * (1 + rank % 7) + str(rank): 3000 // rank for rank in range(1, 2000)}
+    options = {"sample": 2000, "laws": True, "jobs": 1}
+    runs = [lexicon(counts, draws=20, seed=seed, **options) for seed in range(6)]
+    firsts = [{word["word"]: word["count"] for word in run.frequencies} for run in runs]
+    lone = [lexicon(first, laws=True, jobs=1) for first in firsts]
+    for name in ("zipf_alpha", "heaps_exponent", "abbreviation_tau", "abbreviation_optimality"):
+        means, singles = ([each.rows[0][name] for each in results] for results in (runs, lone))
+        assert np.std(means) < np.std(singles) / 2
+        assert np.mean(means) == pytest.approx(np.mean(singles), abs=1.5 * np.std(singles))
 
 
 def test_heaps_curve_is_the_mean_over_every_sample():
