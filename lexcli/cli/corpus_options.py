@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lexcli.cli.output import Output
 from lexcli.corpus.settings import ReadingSettings
+
+if TYPE_CHECKING:
+    from lexcli.core.outputs import Outputs
 
 Corpora = Annotated[
     list[Path] | None,
@@ -33,9 +36,9 @@ Label = Annotated[
 ]
 
 
-def check_destinations(output: Output, corpora: Sequence[Path], reading: ReadingSettings) -> None:
-    """Refuse bad destinations. Folders are listed only if a destination could be a file in one."""
-    from lexcli.corpus.sources import input_files
+def check_destinations(
+    output: Output, corpora: Sequence[Path], reading: ReadingSettings
+) -> "Outputs":
+    from lexcli.corpus.sources import inputs_at_risk
 
-    at_risk = any(path and path.exists() for path in (output.file, output.figure_file))
-    output.check([*corpora, *(input_files(corpora, reading) if at_risk else [])])
+    return output.check(inputs_at_risk(corpora, reading, output.file, output.figure))

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from lexcli.cli.corpus_options import check_destinations
 from lexcli.cli.output import Output
 from lexcli.corpus.settings import ReadingSettings
 
@@ -26,9 +27,8 @@ class Partitions:
 
     def check(self, output: Output, texts: Sequence[Path], reading: ReadingSettings) -> None:
         """Refuse bad destinations, those of `output` included, before the work starts."""
-        from lexcli.corpus.sources import input_files
-
-        outputs = output.check([*input_files(texts, reading), *filter(None, [self.partition])])
+        outputs = check_destinations(output, texts, reading)
+        outputs.protect(filter(None, [self.partition]))
         if self.save_partition:
             outputs.claim("save_partition", self.save_partition)
 

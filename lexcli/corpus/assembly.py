@@ -24,7 +24,7 @@ from lexcli.corpus.formats.tagged import tagged_reader
 from lexcli.corpus.formats.trees import trees_reader
 from lexcli.corpus.padding import clean_messages
 from lexcli.corpus.series import Codes, Corpus, Unpadded
-from lexcli.corpus.settings import ALPHABET_LIMIT, ReadingSettings
+from lexcli.corpus.settings import ALPHABET_LIMIT, SPELLED, ReadingSettings
 from lexcli.corpus.sources import READY, File, Source
 from lexcli.corpus.spelling import WORD_GAP
 from lexcli.corpus.tagsets import NO_TAG, TAGSETS
@@ -52,6 +52,7 @@ _OFFERS = {
 _FOREIGN_TAG_LIMIT = 0.02
 _MISSING_TAG_LIMIT = 0.5
 _DOUBTFUL_LIMIT = 0.05
+_TURKISH_SHARE = 0.01
 
 
 def holds_messages(source: Source) -> bool:
@@ -72,6 +73,11 @@ def read_source(
             raise SettingError("symbols", f"{source.name} is already read as {ready.symbols}")
         return ready if ready.name == source.name else replace(ready, name=source.name)
     symbols, inventory = _choose_symbols(source, settings.symbols), Inventory()
+    as_written = symbols == "words" and source.files[0].format in ("jsonl", "tokens")
+    cased = symbols in SPELLED and not as_written
+    if settings.case != "lower" and not cased:
+        problem = f"has no effect on the {symbols} of {source.name}, which count as written"
+        raise SettingError("case", f"{problem}. Leave it out")
     if small_alphabet and symbols in ("tags", "relations", "tokens"):
         remedy = f"Keep the most frequent with {mention('vocabulary')}"
         inventory = Inventory(ALPHABET_LIMIT, remedy)
@@ -80,12 +86,20 @@ def read_source(
     starts = np.cumsum([0, *map(len, parts[:-1])])
     corpus = Corpus(source.name, symbols, tuple(inventory), np.concatenate(parts), END_CODE, starts)
     del parts
+    if cased and settings.case == "lower" and _looks_turkish(corpus):
+        remedy = mention("case", "turkish")
+        notes.warning(f"{source.name} has the letter ı. If its capital is I, give {remedy}.")
     if symbols in (*TAGSETS, "tags"):
         corpus = _check_tags(corpus, source, chosen=settings.symbols is not None)
     if holds_messages(source):
         sure = len(request.unpadded) + sum(isinstance(f.content, Unpadded) for f in source.files)
         corpus = clean_messages(corpus, settings, ask=sure < len(source.files))
     return settle(corpus)
+
+
+def _looks_turkish(corpus: Corpus) -> bool:
+    dotless = [code for code, symbol in enumerate(corpus.alphabet) if "ı" in symbol]
+    return bool(dotless) and corpus.counts()[dotless].sum() > _TURKISH_SHARE * corpus.tokens
 
 
 def _choose_symbols(source: Source, wanted: str | None) -> str:

@@ -84,12 +84,12 @@ def encode(kind: str, messages: Any, name: str, request: Request) -> Iterator[Co
 
     def spell(token: Any) -> list[str]:
         if kind == MESSAGES and request.symbols == "words":
-            return spell_tagged(_written(token), NO_TAG, "words")
+            return spell_tagged(_written(token), NO_TAG, request)
         if kind == MESSAGES:
-            return spell_token(_written(token), request.symbols)
+            return spell_token(_written(token), request)
         if not _is_pair(token):
             raise BadEntry(f"{_show(token)} is not a (word, tag) pair")
-        return spell_tagged(token[0], token[1] or NO_TAG, request.symbols)
+        return spell_tagged(token[0], token[1] or NO_TAG, request)
 
     coder = Coder(request.inventory, spell)
     for start in range(0, len(messages), _AT_ONCE):

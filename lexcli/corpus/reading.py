@@ -98,11 +98,12 @@ def gather(
         "encoding": (any(file.content is None for file in files), "files"),
         "input_format": (bool(formats - {READY, objects.MESSAGES, objects.SENTENCES}), "files"),
         "include": (any(source.listings for source in sources), "folders"),
+        "case": (bool(formats - {READY, objects.COUNTS}), "running text"),
     } | {name: (not formats.isdisjoint(kinds), what) for name, (kinds, what) in _SCOPES.items()}
     for name, (used, what) in uses.items():
         if name != "padding" and all(isinstance(file.content, Mapping) for file in files):
             used = False  # A dict of counts has no format or columns.
-        if not used and getattr(settings, name, None) not in (None, KEEP_ALL):
+        if not used and getattr(settings, name, None) not in (None, KEEP_ALL, ReadingSettings.case):
             remedy = "Leave it out"
             if name in _SCOPES and files[0].content is None:
                 remedy += f", or name the format with {mention('input_format')}"

@@ -82,6 +82,14 @@ class _FormatSettings(Settings):
         "tokens per message, or a line of characters. By default the extension tells.",
         *CORPUS_FORMATS,
     )
+    case: str = choice(
+        "lower",
+        "What becomes of capitals in words, lemmas and letters: lower case, Turkish lower case "
+        "(where I is ı), or kept as written.",
+        "lower",
+        "turkish",
+        "keep",
+    )
     include: str | None = text(None, "In a folder, read only the files that match, as in '*.txt'.")
     word_column: str | None = name("In columns, the one with the word. By default 1.")
     tag_column: int | None = integer(

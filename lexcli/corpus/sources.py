@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.files import STANDARD_INPUT, PathLike
+from lexcli.core.files import STANDARD_INPUT, PathLike, refuse_piped_twice
 from lexcli.core.names import as_labels
 from lexcli.core.wording import mention
 from lexcli.corpus import objects
@@ -58,8 +58,7 @@ def find_sources(
 ) -> list[Source]:
     """One source for each argument, or one for them all. Their names differ."""
     paths = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in corpora]
-    if paths.count(STANDARD_INPUT) > 1:
-        raise InputError("standard input can be read only once: give - once")
+    refuse_piped_twice(corpora)
     sources = [
         _of_object(corpus, settings) if path is None else _of_path(path, settings)
         for corpus, path in zip(corpora, paths, strict=True)
@@ -75,10 +74,14 @@ def find_sources(
     return [replace(source, name=name) for source, name in zip(sources, names, strict=True)]
 
 
-def input_files(corpora: Sequence[CorpusLike], settings: ReadingSettings) -> list[Path]:
-    """Every file that reading these corpora will open, with - for standard input."""
-    paths = [corpus for corpus in corpora if isinstance(corpus, str | os.PathLike)]
-    return [Path(file.path) for path in paths for file in _of_path(os.fspath(path), settings).files]
+def inputs_at_risk(
+    corpora: Sequence[CorpusLike], settings: ReadingSettings, *destinations: PathLike | None
+) -> list[str]:
+    """The inputs that a destination could replace. Folders are listed only if one exists."""
+    paths = [os.fspath(each) for each in corpora if isinstance(each, str | os.PathLike)]
+    if not any(each and lexists(os.path.expanduser(each)) for each in destinations):  # noqa: PTH111
+        return paths
+    return [file.path for path in paths for file in _of_path(path, settings).files]
 
 
 def distinct_names(short: Sequence[str], paths: Sequence[str | None]) -> list[str]:

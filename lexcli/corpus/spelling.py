@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from lexcli.corpus.coding import END
+from lexcli.corpus.coding import END, Request
 
 WORD_GAP = "_"
 
@@ -53,11 +53,14 @@ def split_words(run: str) -> list[str]:
     return [word or END for word, end in _WORD_OR_END.findall(run) if word or end]
 
 
-def spell_word(word: str, symbols: str) -> list[str]:
-    """A word in lower case: whole, or as its letters and then a gap."""
-    # `lower` would give the Turkish İ a second dot.
-    word = (word if word.isascii() else plain(word).replace("İ", "i")).lower()
-    if symbols != "letters" or word == END:
+def spell_word(word: str, request: Request) -> list[str]:
+    """A word in the case that is asked for: whole, or as its letters and then a gap."""
+    word, case = plain(word), request.settings.case
+    if case == "turkish":
+        word = word.replace("I", "ı")
+    if case != "keep":
+        word = word.replace("İ", "i").lower()  # `lower` would give it a second dot.
+    if request.symbols != "letters" or word == END:
         return [word] if word else []
     letters: list[str] = _LETTER.findall(word)
     return [*letters, WORD_GAP] if letters else []

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import regex
 
+from lexcli.corpus.coding import Request
 from lexcli.corpus.settings import SPELLED
 from lexcli.corpus.spelling import spell_word
 
@@ -73,8 +74,8 @@ def is_punctuation(tag: str, word: str = "") -> bool:
     return _MARKS.fullmatch(word) is not None
 
 
-def spell_tagged(word: str, tag: str, symbols: str) -> list[str]:
+def spell_tagged(word: str, tag: str, request: Request) -> list[str]:
     """The symbols that a tagged word gives."""
     if is_punctuation(tag, word):
         return []
-    return spell_word(word, symbols) if symbols in SPELLED else [tag]
+    return spell_word(word, request) if request.symbols in SPELLED else [tag]

@@ -236,6 +236,17 @@ def test_a_dotted_capital_i_is_an_i(read):
     assert read("a.txt", "İki iki I\u0307ki", symbols="words") == ["iki", "iki", "iki", "."]
 
 
+def test_capitals_are_lowered_as_asked(read, caplog):
+    def words(**settings):
+        return " ".join(read("a.txt", "Işık ışık İlik", symbols="words", **settings))
+
+    assert words(case="turkish") == "ışık ışık ilik ."
+    assert words(case="keep") == "Işık ışık İlik ." and not caplog.text
+    assert words() == "işık ışık ilik ." and "give --case turkish" in caplog.text
+    with pytest.raises(InputError, match="has no effect on the tokens"):
+        read("a.tok", "A b", case="keep")
+
+
 @pytest.mark.parametrize(
     "words",
     ["母鸡 在 院子 里 下 蛋", "鶏 が 庭 で 卵 を 産む", "แม่ไก่ ออก ไข่ ใน สวน", "gattaca " * 9],

@@ -145,8 +145,9 @@ class Distances(Result):
 
     @cached_property
     def excess(self) -> Floats:
-        """The distance beyond the floor, by which a small corpus is not far from every other."""
-        return self.matrix - self.floor
+        """The share of the way from the floor to 1. By this, no corpus is far for being small."""
+        excess: Floats = (self.matrix - self.floor) / np.maximum(1 - self.floor, 1e-9)
+        return excess
 
     @cached_property
     def linkage(self) -> Floats:
@@ -202,7 +203,7 @@ class Distances(Result):
             names,
             value_label="Jensen-Shannon divergence, bits",
             texts=np.char.mod("%.3f", values).tolist() if len(names) <= MOST_NUMBERED else None,
-            tree=Tree(self.linkage, order, "bits beyond the floor"),
+            tree=Tree(self.linkage, order, "from the floor (0) to 1"),
         )
         title, listed = "The nearest to each", self.summary
         if len(self.rows) <= MOST_LISTED:

@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 from lexcli.analyses.grammar.partitions import members, renumbered
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.errors import InputError, SettingError
-from lexcli.core.files import PathLike
+from lexcli.core.files import PathLike, refuse_piped_twice
 from lexcli.core.outputs import Outputs, write_text
 from lexcli.core.progress import notes
 from lexcli.core.text import escape_cell, printable
 from lexcli.core.wording import mention
 from lexcli.corpus.series import Corpus
 from lexcli.corpus.settings import ReadingSettings
-from lexcli.corpus.sources import CorpusLike, input_files
+from lexcli.corpus.sources import CorpusLike, inputs_at_risk
 
 NAMED_MEMBERS = 4
 _HEADER = ["symbol", "class"]
@@ -51,18 +51,16 @@ def check_files(
     several: bool,
 ) -> Path | None:
     """Check the files of a call before its work, and give the one to save a partition in."""
-    texts, own = (
-        [os.fspath(each) for each in given if isinstance(each, str | os.PathLike)]
-        for given in (corpora, [partition])
-    )
-    if (texts + own).count("-") > 1:
-        raise SettingError("corpus", "standard input can be read only once; name a file")
+    refuse_piped_twice([*corpora, partition])
     if saved is None:
         return None
     if several:
         remedy = f"give one, or add {mention('pool', True)}"
         raise SettingError("save_partition", f"takes one corpus: {remedy}")
-    return Outputs(input_files(texts, reading) + own, overwrite).claim("save_partition", saved)
+    own = [partition] if isinstance(partition, str | os.PathLike) else []
+    return Outputs([*inputs_at_risk(corpora, reading, saved), *own], overwrite).claim(
+        "save_partition", saved
+    )
 
 
 def read_partition(partition: Partition) -> list[Assignment]:

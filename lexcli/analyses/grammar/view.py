@@ -159,11 +159,10 @@ def _charts(grammars: Sequence[Grammar], spins: bool) -> list[Chart]:
     first = grammars[0]
     spans = dict.fromkeys([(1, 2), (1, first.model.width)])
     if len(grammars) == 1:
-        use = first.pairs[1, 2].count.sum(axis=1)
-        shown = np.sort(np.argsort(-use, kind="stable")[:MOST_NAMES])
-        maps = [coupling_heatmap(first, None, positions, shown) for positions in spans]
-        trees = [dendrogram_plot(first)] if first.hierarchy.has_dendrogram else []
-        return [*([spin_heatmap(first)] if spins else maps), *trees]
+        maps = [spin_heatmap(first)] if spins else [_with_tree(first, each) for each in spans]
+        has_tree = maps[0].tree is not None and len(first.names) == len(first.labels)
+        needs_tree = first.hierarchy.has_dendrogram and not has_tree
+        return [*maps, *([dendrogram_plot(first)] if needs_tree else [])]
     if spins:
         return [_side_by_side(grammars, [spin_heatmap(grammar) for grammar in grammars])]
     if len(grammars) > MOST_PANELS or max(len(each.names) for each in grammars) > MOST_NAMES:
@@ -175,9 +174,10 @@ def _charts(grammars: Sequence[Grammar], spins: bool) -> list[Chart]:
 
 
 def _with_tree(grammar: Grammar, positions: tuple[int, int]) -> Heatmap:
-    """The couplings, in the order of the dendrogram that stands beside them."""
-    if len(grammar.names) < 2 or not _is_level(grammar):
-        return coupling_heatmap(grammar, None, positions)
+    """The couplings, in the order of the dendrogram beside them; or of the commonest classes."""
+    if not 2 <= len(grammar.names) <= MOST_NAMES or not _is_level(grammar):
+        commonest = np.argsort(-grammar.pairs[1, 2].count.sum(axis=1), kind="stable")[:MOST_NAMES]
+        return coupling_heatmap(grammar, None, positions, np.sort(commonest))
     top = grammar.hierarchy.dendrogram.top(len(grammar.names))
     heatmap = coupling_heatmap(grammar, None, positions, np.array(top.leaves))
     return replace(heatmap, tree=Tree(top.linkage, top.leaves, _height_label(grammar)))

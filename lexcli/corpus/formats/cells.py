@@ -50,7 +50,7 @@ def tagged_coder(request: Request) -> Coder:
             raise BadEntry("the word is missing. Mend the line")
         if not word:
             return [END]
-        return spell_tagged(unescape(word.strip()), tag.strip() or NO_TAG, request.symbols)
+        return spell_tagged(unescape(word.strip()), tag.strip() or NO_TAG, request)
 
     return Coder(request.inventory, spell)
 

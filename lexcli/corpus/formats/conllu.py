@@ -63,7 +63,7 @@ def conllu_reader(request: Request) -> Reader:
                 value = upos  # CoNLL-X files often fill in only their first column of tags.
         if value == "_" and not wanted.endswith("POS") and upos not in ("SYM", "X"):
             withheld.add(entry)
-        return spell_word(value, symbols) if symbols in SPELLED else [value or NO_TAG]
+        return spell_word(value, request) if symbols in SPELLED else [value or NO_TAG]
 
     coder = Coder(request.inventory, spell)
 

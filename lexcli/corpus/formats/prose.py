@@ -33,7 +33,7 @@ def prose_reader(request: Request) -> Reader:
     symbols = request.symbols
 
     def spell(run: str) -> list[str]:
-        return [symbol for word in split_words(run) for symbol in spell_word(word, symbols)]
+        return [symbol for word in split_words(run) for symbol in spell_word(word, request)]
 
     coder = Coder(request.inventory, spell)
 

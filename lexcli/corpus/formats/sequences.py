@@ -19,14 +19,14 @@ from lexcli.corpus.spelling import spell_word
 _VISIBLE = {"\n": END, " ": "␣", "\t": "⇥"}
 
 
-def spell_token(token: str, symbols: str) -> list[str]:
-    if symbols == "letters":
-        return spell_word(token, symbols)
+def spell_token(token: str, request: Request) -> list[str]:
+    if request.symbols == "letters":
+        return spell_word(token, request)
     return [unicodedata.normalize("NFC", token)]
 
 
 def _token_coder(request: Request) -> Coder:
-    return Coder(request.inventory, partial(spell_token, symbols=request.symbols))
+    return Coder(request.inventory, partial(spell_token, request=request))
 
 
 def tokens_reader(request: Request) -> Reader:

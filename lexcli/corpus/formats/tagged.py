@@ -22,7 +22,7 @@ def tagged_reader(request: Request) -> Reader:
                 f"{entry[:40]!r} is not word/TAG. Mend the line, or name the file's format "
                 f"with {mention('input_format')}"
             )
-        return spell_tagged(unescape(word), tag, request.symbols)
+        return spell_tagged(unescape(word), tag, request)
 
     def spell_in_treebank(entry: str) -> list[str]:
         """Brackets mark phrases, and a sentence runs over lines to its stop or to a rule of =."""

@@ -199,7 +199,7 @@ def test_command_gives_csv_and_reports_the_fit(cli):
 def test_command_shows_charts_and_plain_words(cli):
     shown = cli("grammar", "--format", "table").stdout
     assert all(
-        part in shown for part in ("Couplings", "Dendrogram", "VB follows MD", "never follows")
+        part in shown for part in ("Couplings", "Ward distance", "VB follows MD", "never follows")
     )
 
 
