@@ -20,9 +20,14 @@ def test_a_step_gives_its_table(shared, cli, tmp_path, command, text):
     assert (program, result.exit_code) == ("lexcli", 0), result.stderr
     assert all((tmp_path / name).stat().st_size for name in arguments if name.endswith(".png"))
 
-    given = [float(cell) for cell in re.findall(r"(?<=,)-?\d+\.\d+(?=,)", result.stdout)]
-    quoted = re.findall(r"\| (-?[\d.]+) (?=\|)", text.replace("−", "-"))
-    assert quoted
-    for number in quoted:
-        places = len(number.partition(".")[2])
-        assert number in {f"{value:.{places}f}" for value in given}
+    lines = result.stdout.splitlines()
+    rows = [re.findall(r"\| (-?[\d.]+) (?=\|)", row) for row in text.replace("−", "-").splitlines()]
+    assert any(rows)
+    for row in rows:
+        # A row of three has a column for each language.
+        for number, name in zip(
+            row, ("en.", "es.", "fi.") if len(row) == 3 else "..", strict=False
+        ):
+            own = "\n".join(line for line in lines if name in line)
+            places, given = len(number.partition(".")[2]), re.findall(r"(?<=,)-?\d+\.\d+(?=,)", own)
+            assert number in {f"{float(value):.{places}f}" for value in given}

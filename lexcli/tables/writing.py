@@ -13,6 +13,7 @@ from lexcli.tables.table import Table
 
 FORMATS = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 _SAMPLED = 1000  # Cells that show whether a column repeats enough to spell each value only once.
+_MANY_FLOATS = 50_000  # Enough to repay loading polars, as the next blocks will have as many.
 
 
 def formatted(
@@ -60,9 +61,24 @@ def _csv_cells(cells: list[Any]) -> Iterable[str]:
         return [_cell(cells[0])] * len(cells)
     if kinds == {int} or (kinds == {float} and not math.isnan(sum(cells))):
         if len(set(cells[:_SAMPLED])) > min(len(cells), _SAMPLED) / 2:
-            return map(repr, cells)
+            return (
+                _spell_floats(cells)
+                if len(cells) > _MANY_FLOATS and float in kinds
+                else map(repr, cells)
+            )
         return map({cell: repr(cell) for cell in set(cells)}.__getitem__, cells)
     return map(_text_cell if kinds == {str} else _cell, cells)
+
+
+def _spell_floats(cells: list[float]) -> list[str]:
+    """As `repr` does, several times as fast. polars differs only where there is an exponent."""
+    import polars as pl
+
+    values = pl.Series(cells, dtype=pl.Float64)
+    spelt: list[str] = values.cast(pl.String).to_list()
+    for place in (~values.abs().is_between(1e-4, 1e15)).arg_true().to_list():
+        spelt[place] = repr(cells[place])
+    return spelt
 
 
 def _cell(value: Any) -> str:
