@@ -98,8 +98,9 @@ def _with_fixed_messages(
 
 
 def _pairs_in_a_shuffle(language: Language) -> int:
-    """Fewer where each costs more: for long messages, and where pairs must be listed."""
-    cost = max(steps_per_pair(language.messages.shape[1]) // 8, 1 if _is_countable(language) else 4)
+    """Fewer where each costs more: for long messages, many attributes, or pairs that are listed."""
+    steps = max(steps_per_pair(language.messages.shape[1]), len(language.attributes.names) // 2)
+    cost = max(steps // 8, 1 if _is_countable(language) else 4)
     return max(_FEWEST_PAIRS, _SHUFFLED_PAIRS // cost)
 
 

@@ -110,7 +110,7 @@ def message_grid(language: Language) -> MessageGrid:
         np.where(present[..., None], language.symbols[places], -1),
         [" ".join(map(str, objects.meaning(place)[:down])) for place in places.max(1)],
         [" ".join(map(str, objects.meaning(place)[down:])) for place in places.max(0)],
-        row_label=", ".join(map(label, objects.names[:down])),
+        row_label=", ".join(map(label, objects.names[:down])) if down < 9 else f"{down} attributes",
         column_label="".join(map(label, objects.names[down:])),
         marked=present & language.world.held_out[places],
         marked_label="held out",
