@@ -1,5 +1,7 @@
 """The errors that users can put right, as opposed to faults in lexcli."""
 
+import shlex
+import sys
 from importlib.util import find_spec
 
 
@@ -29,6 +31,6 @@ def refuse_unused(reason: str, **options: object) -> None:
 def require_extra(extra: str, module: str, purpose: str) -> None:
     """Say which extra to install unless `module` is there."""
     if find_spec(module) is None:
-        raise InputError(
-            f'{purpose} needs the {extra} extra: run pip install ".[{extra}]" in your lexcli clone'
-        )
+        # pip takes the extra from the lexcli that is installed, wherever that came from.
+        install = f'{shlex.quote(sys.executable)} -m pip install "lexcli[{extra}]"'
+        raise InputError(f"{purpose} needs the {extra} extra: run {install}")
