@@ -58,6 +58,12 @@ def test_a_table_names_the_columns_and_formats_that_there_are():
         table.text("xlsx")
 
 
+@pytest.mark.parametrize("option", sorted(SHOWN_BY_THE_RESULT - {"overwrite"}))
+def test_an_output_option_given_to_a_call_points_to_the_result(option):
+    with pytest.raises(lexcli.InputError, match=f"{option}: belongs to the result"):
+        lexcli.meaning(**{option: "x"})
+
+
 def test_a_misspelt_keyword_is_answered_with_all_the_real_ones():
     with pytest.raises(lexcli.InputError, match=r"shufles: is not a setting.*shuffles"):
         lexcli.memory(shufles=3)

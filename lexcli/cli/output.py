@@ -163,6 +163,18 @@ class Output:
                 raise SettingError("summary", "these results have no summary")
             tables = [summary]
         tables = map(self._select, tables)
+        try:
+            self._send(tables, view, written)
+        except BrokenPipeError:
+            if self.figure is None:
+                raise
+            _skim(tables)  # The reader has left, but the figure is still wanted, of all the rows.
+        if self.figure_file is not None:
+            self._save_figure(self.figure_file, view())
+        if self.file is not None and sys.stderr.isatty():
+            notes.info("The results are in %s.", self.file)
+
+    def _send(self, tables: Iterable[Table], view: Callable[[], "View"], written: bool) -> None:
         first_rows = None
         if written or self.kind == "table":
             first_rows = _skim(tables)
@@ -175,10 +187,6 @@ class Output:
                 show_rows(*first_rows)
             else:
                 show_view(view())
-        if self.figure_file is not None:
-            self._save_figure(self.figure_file, view())
-        if self.file is not None and sys.stderr.isatty():
-            notes.info("The results are in %s.", self.file)
 
     def _select(self, table: Table) -> Table:
         return table.select(self.columns) if self.columns is not None and table.columns else table

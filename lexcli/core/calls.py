@@ -13,6 +13,18 @@ from lexcli.core.settings import Settings, parameters
 Call = TypeVar("Call", bound=Callable[..., Any])
 Group = TypeVar("Group", bound=Settings)
 
+_OF_THE_RESULT = {
+    "summary": ".summary",
+    "columns": ".rows.select(columns)",
+    "format": ".rows.text(format)",
+    "no_header": ".rows.text(header=False)",
+    "output": ".rows.write(path)",
+    "figure": ".figure().savefig(path)",
+    "figure_size": ".figure(size=...)",
+    "title": ".figure(title=...)",
+    "chart": ".figure(chart=...)",
+}
+
 
 def public(*groups: type[Settings], sweeps: bool = False) -> Callable[[Call], Call]:
     """Declare a call whose `**keywords` are these settings, each a value or, with `sweeps`, many.
@@ -23,8 +35,10 @@ def public(*groups: type[Settings], sweeps: bool = False) -> Callable[[Call], Ca
     def declare(function: Call) -> Call:
         @wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Any:
-            for name in () if sweeps else keywords:  # A sweep lists those of its own model.
-                if name not in signature.parameters and not name.startswith("env_"):
+            for name in (name for name in keywords if name not in signature.parameters):
+                if name in _OF_THE_RESULT:
+                    raise SettingError(name, f"belongs to the result: use {_OF_THE_RESULT[name]}")
+                if not (sweeps or name.startswith("env_")):  # A sweep lists its own model's.
                     listed = ", ".join(signature.parameters)
                     raise SettingError(name, f"is not a setting; the settings are {listed}")
             wanted = keywords.pop("progress", None)

@@ -120,6 +120,15 @@ def test_a_closed_pipe_ends_quietly(cli, spawn):
     assert process.wait() == 0
 
 
+@pytest.mark.parametrize("format", ["csv", "table"])
+def test_a_closed_pipe_still_leaves_the_figure(spawn, tmp_path, format):
+    process = spawn("filex", "--runs", 3, "--format", format, "--figure", "runs.svg")
+    process.stdout.close()
+    assert "Error" not in process.stderr.read()
+    assert process.wait() == 0
+    assert "Entropy" in (tmp_path / "runs.svg").read_text()
+
+
 def test_ctrl_c_stops_an_endless_run(spawn):
     process = spawn("filex", "--beta", "1e9", "--iterations", "1,1e9")
     process.stdout.readline()

@@ -26,7 +26,8 @@ def meaning(
         list[Path] | None,
         typer.Argument(
             help='JSON Lines of {"meaning": ..., "message": ...}, tables with a column for each '
-            "attribute, or - for standard input. By default a small made-up language.",
+            "attribute (see --attributes), or - for standard input. By default a small made-up "
+            "language.",
             metavar="LANGUAGE",
             show_default=False,
         ),

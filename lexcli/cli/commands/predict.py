@@ -9,7 +9,7 @@ import lexcli
 from lexcli.cli.command import command
 from lexcli.cli.options import Given, Keywords, column_option
 from lexcli.cli.output import Output
-from lexcli.core.errors import SettingError, refuse_unused
+from lexcli.core.errors import refuse_unused
 from lexcli.studies.predict.settings import ROLES, PointSettings, Question
 from lexcli.tables.settings import TableSettings
 
@@ -62,8 +62,6 @@ def predict(
     if output.summary and output.figure is None:
         asked = {"at": at, "solve": solve, **question.columns(), **given}
         refuse_unused("has no effect on --summary; ask for one at a time", **asked)
-    if at == Path("-") and at in runs:
-        raise SettingError("at", "cannot be - when the runs come from the pipe; give a file")
     output.check([*runs, *filter(None, [at])])
     with output.progress("Calibrating") as progress:
         result = lexcli.predict(*runs, progress=progress, **keywords)

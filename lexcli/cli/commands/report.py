@@ -35,7 +35,10 @@ def report(
     ] = None,
     by: Annotated[
         list[str] | None,
-        column_option("The other conditions, or none to pool them. By default all that vary."),
+        column_option(
+            "The other conditions, or none; other columns are then pooled. By default those "
+            "that plainly are conditions."
+        ),
     ] = None,
     against: Annotated[
         str | None,
