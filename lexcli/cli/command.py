@@ -76,7 +76,8 @@ def command(*examples: str) -> Callable[[Callable[..., None]], Command]:
                 raise typer.Exit(0) from None
             except OSError as error:
                 _drop_output()
-                _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+                problem = error.strerror or str(error)
+                _fail(f"{error.filename}: {problem}" if error.filename else problem, 1)
             except MemoryError:
                 _fail("out of memory; try fewer --jobs or a smaller input", 1)
             except (KeyboardInterrupt, RuntimeError) as error:

@@ -128,6 +128,7 @@ def list_runs(tables: Iterable[Table], count: int, output: Output) -> None:
     if output.summary:
         raise SettingError("summary", "a dry run has no results to sum up")
     printing = replace(output, output=None, figure=None)
+    printing.check_format()
     if printing.kind != "table":
         printing.emit(tables, View)
         return

@@ -129,6 +129,12 @@ def test_a_closed_pipe_still_leaves_the_figure(spawn, tmp_path, format):
     assert "Entropy" in (tmp_path / "runs.svg").read_text()
 
 
+def test_a_closed_stream_is_no_fault(spawn):
+    process = spawn("filex", preexec_fn=lambda: os.close(2))
+    assert process.communicate()[0].startswith("alpha,")
+    assert process.returncode == 0
+
+
 def test_ctrl_c_stops_an_endless_run(spawn):
     process = spawn("filex", "--beta", "1e9", "--iterations", "1,1e9")
     process.stdout.readline()
