@@ -53,18 +53,22 @@ def is_rate(name: str, values: Floats) -> bool:
 @np.errstate(all="ignore")
 def estimate(cells: Integers, values: Floats, rate: bool = False) -> Estimate:
     """`cells` numbers each value's cell. Only NaN, an empty cell of the table, is dropped."""
-    rows, kept = np.bincount(cells), ~np.isnan(values)
+    rows = n = np.bincount(cells)
+    kept = ~np.isnan(values)
     if not kept.all():
         cells, values = cells[kept], values[kept]
+        n = np.bincount(cells, minlength=len(rows))
+    terms = np.empty(len(values))  # Fresh memory for each step would cost as much as the sums.
 
-    def total(terms: Floats) -> Floats:
-        return np.bincount(cells, terms, len(rows)).astype(float)
+    def total(combine: np.ufunc, of_cells: Floats, squared: bool = False) -> Floats:
+        combine(values, of_cells.take(cells, out=terms, mode="clip"), out=terms)
+        weights = np.square(terms, out=terms) if squared else terms
+        return np.bincount(cells, weights, len(rows)).astype(float)
 
-    n = np.bincount(cells, minlength=len(rows))
-    mean = total(values / n[cells])
-    mean += np.nan_to_num(total(values - mean[cells]) / n, posinf=0, neginf=0)  # Mends rounding.
+    mean = total(np.divide, n.astype(float))
+    mean += np.nan_to_num(total(np.subtract, mean) / n, posinf=0, neginf=0)  # Mends rounding.
     mean[n == 0] = np.nan
-    sd = np.where(n > 1, np.sqrt(total((values - mean[cells]) ** 2) / (n - 1)), np.nan)
+    sd = np.where(n > 1, np.sqrt(total(np.subtract, mean, squared=True) / (n - 1)), np.nan)
     reach = t_quantile(n - 1.0) * sd / np.sqrt(n)
     low, high = np.clip([mean - reach, mean + reach], *((0, 1) if rate else (None, None)))
     return Estimate(n, rows - n, mean, sd, low, high)

@@ -118,13 +118,16 @@ class Sheet:
 
     @property
     def _uses_points(self) -> bool:
-        return self.delimiter is None or (self.delimiter == "," and "." in self._marks_anywhere)
+        if self.delimiter != ",":
+            return self.delimiter is None
+        return any(c.dtype.is_float() for c in self.cells.values()) or "." in self._marks_anywhere
 
     def levels(self, column: str) -> tuple[Integers, list[str | None]]:
         """The number of each row's text, and the distinct texts as they first appear."""
-        cells = self.cells[column].cast(pl.String).fill_null("")
+        cells = self.cells[column].cast(pl.String)
+        cells = cells.fill_null("") if cells.has_nulls() else cells
         distinct = (cells[:1] if self.is_constant(column) else cells).unique(maintain_order=True)
-        codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
+        codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
         return codes, [
             unicodedata.normalize("NFC", unescape_cell(text)) or None for text in distinct
         ]
@@ -135,6 +138,8 @@ class Sheet:
 
     def numbers(self, column: str) -> Floats:
         """The column's values, with NaN for an empty cell."""
+        if self.cells[column].dtype != pl.String:
+            return self.cells[column].to_numpy().astype(float, copy=False)
         values = self._as_floats(column)
         return (self._spelled_numbers(column) if values is None else values).to_numpy()
 
@@ -143,7 +148,7 @@ class Sheet:
         if column not in self._floats:
             cells, self._floats[column] = self.cells[column], None
             is_plain = self.decimal == "." or (not self.decimal and self.delimiter in (None, ","))
-            if cells.dtype != pl.String or (is_plain and _cast(cells[:_SAMPLED]) is not None):
+            if is_plain and _cast(cells[:_SAMPLED]) is not None:
                 self._floats[column] = _cast(cells)
         return self._floats[column]
 

@@ -22,17 +22,20 @@ _NEEDS_MENDING = r'^[\s#]|\s$|["\r\n\x00\ufeff]'
 def sampled_lines(stream: BinaryIO) -> bytes:
     """The first line, and some from all through the stream."""
     size, lines = stream.seek(0, io.SEEK_END), []
+    stream.seek(0)
     for start in range(0, size, size // 500 + 1):
-        stream.seek(start)
-        if start:
-            stream.readline()
-        lines.append(stream.readline())
+        if start >= stream.tell():
+            stream.seek(start)
+            if start:
+                stream.readline()
+            lines.append(stream.readline())
     return b"".join(lines)
 
 
 def typed_sheet(name: str, stream: BinaryIO) -> Sheet | None:
     """None unless the first line is the header and all the rest are plain rows."""
-    if stream.seek(0, io.SEEK_END) < LEAST_BYTES:
+    first = stream.readline(LEAST_BYTES)
+    if stream.seek(0, io.SEEK_END) < LEAST_BYTES or b"{" in first or not first.endswith(b"\n"):
         return None
     try:
         sample = split_text(name, sampled_lines(stream).decode("utf-8-sig").encode(), None, True)

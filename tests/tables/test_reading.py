@@ -118,7 +118,7 @@ def test_an_uneven_log_is_read_alike_by_polars_and_by_json(tmp_path, late):
     ],
 )
 def test_a_large_file_is_read_alike_as_numbers_and_as_text(tmp_path, monkeypatch, late, is_typed):
-    monkeypatch.setattr("lexcli.tables.typed.LEAST_BYTES", 0)
+    monkeypatch.setattr("lexcli.tables.typed.LEAST_BYTES", 100)
     monkeypatch.setattr("lexcli.tables.typed._BLOCK_BYTES", 50_000)
     path = tmp_path / "runs[1].csv"
     rows = "0,007,8,0.25\n" * 20_000
@@ -129,6 +129,11 @@ def test_a_large_file_is_read_alike_as_numbers_and_as_text(tmp_path, monkeypatch
     assert (quick.lines == plain.lines).all()
     for name in ("size", "score"):
         np.testing.assert_array_equal(quick.numbers(name), plain.numbers(name))
+
+
+def test_typed_numbers_still_show_that_a_comma_is_no_decimal_mark(tmp_path):
+    (tmp_path / "runs.csv").write_text("net,loss\n" + '"64,64",0.25\n' * 10**5)
+    assert read_sheet(tmp_path / "runs.csv", flat=True).holds_names("net")
 
 
 def test_a_table_of_text_alone_keeps_its_first_row(read):

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.errors import InputError, SettingError
@@ -83,7 +85,7 @@ class Results:
                 sheet.numbers(column) if column in sheet.cells else np.full(len(sheet), np.nan)
                 for sheet in self.sheets
             ]
-            self._numbers[column] = np.concatenate(parts) if len(parts) > 1 else parts[0]
+            self._numbers[column] = _joined(parts)
         return self._numbers[column]
 
     def factor(self, column: str) -> Factor:
@@ -108,7 +110,7 @@ class Results:
                 sheet.levels(column) if column in sheet.cells else ([0] * len(sheet), lone)
             )
             parts.append(np.array([places.setdefault(t, len(places)) for t in texts])[codes])
-        return Factor(column, np.concatenate(parts), list(places))
+        return Factor(column, _joined(parts), list(places))
 
     def varies(self, column: str) -> bool:
         """Whether the column has two values. An empty cell is one only in lexcli's own settings."""
@@ -152,3 +154,7 @@ class Results:
         if "status" in self.columns and UNFINISHED not in self.factor("status").levels:
             return None
         return self.system.trace_column
+
+
+def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
+    return np.concatenate(parts) if len(parts) > 1 else parts[0]
