@@ -127,7 +127,7 @@ class Sheet:
         cells = self.cells[column].cast(pl.String)
         cells = cells.fill_null("") if cells.has_nulls() else cells
         distinct = (cells[:1] if self.is_constant(column) else cells).unique(maintain_order=True)
-        codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy()
+        codes = cells.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
         return codes, [
             unicodedata.normalize("NFC", unescape_cell(text)) or None for text in distinct
         ]
