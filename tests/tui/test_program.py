@@ -56,10 +56,10 @@ def test_quitting_amid_worker_processes_restores_the_terminal_and_leaves_none(tm
         app.press(terminal.UP)
         app.wait_for(r"--alpha 0\.0015")
         app.press("s")
+        app.wait_for("Zoom")
+        app.press("\x1b[<0;40;12M\x1b[<0;40;12m")  # On a chart that is not drawn yet.
         app.wait_for("of 30 runs")
-        app.press("x" + "\t" * 10)
-        app.wait_for("What runs PPO")
-        app.press("\r")
+        app.press("x" + "\t" * 10 + "\r")  # The list is asked for before it is built.
         app.wait_for("sb3")
         app.press(terminal.DOWN + "\r")
         app.wait_for("press r to sweep")

@@ -93,9 +93,9 @@ class ChartView(Widget):
             self.post_message(self.Zoomed(self))
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self.drawing is None:
-            return [Strip.blank(crop.width, self.rich_style)] * crop.height
         self._ground = self.rich_style, self.size.width  # Too slow to look up for each line.
+        if self.drawing is None:
+            return [Strip.blank(crop.width, self._ground[0])] * crop.height
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:

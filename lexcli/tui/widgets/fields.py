@@ -66,8 +66,7 @@ class Field(Widget, can_focus=True):
         self.mark("")
         self.refresh()
         if self.children:
-            with self.prevent(Input.Changed, Select.Changed):
-                self._display()
+            self._display()
 
     def editor(self) -> Widget:
         """What takes the focus in the field's place."""
@@ -181,6 +180,9 @@ class _Menu(Select[str], inherit_bindings=False):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,down,up", "show_overlay", show=False)]
 
+    def action_show_overlay(self) -> None:
+        self.call_later(super().action_show_overlay)  # A quick key can come before it is mounted.
+
 
 class ChoiceField(Field):
     parameter: Choice
@@ -205,15 +207,16 @@ class ChoiceField(Field):
         )
 
     def _display(self) -> None:
-        self.query_one(Select).value = self.text
+        menu = self.query_one(Select)
+        menu.call_later(setattr, menu, "value", self.text)  # It may not be mounted yet.
 
     def on_mouse_down(self, press: events.MouseDown) -> None:
-        if press.widget is self:
-            self.call_after_refresh(lambda: self.query_one(Select).action_show_overlay())
+        if press.widget is self and isinstance(menu := self.editor(), _Menu):
+            self.call_after_refresh(menu.action_show_overlay)
 
     def on_select_changed(self, event: Select.Changed) -> None:
         event.stop()
-        self._enter(str(event.value))
+        self._enter(str(event.select.value))
 
 
 def field_for(parameter: Parameter, value: Value = None) -> Field:
