@@ -1,9 +1,11 @@
 """Put a corpus on the alphabet that an analysis needs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from lexcli.core.arrays import Integers
 from lexcli.corpus.series import Corpus, unused_name
 from lexcli.corpus.settings import DEFAULT_VOCABULARY, SPELLED
 from lexcli.corpus.tagsets import TAGSETS
@@ -16,22 +18,24 @@ def _natural_order(symbol: str) -> tuple[bool, int, str]:
     return not symbol.isdecimal(), len(symbol) if symbol.isdecimal() else 0, symbol
 
 
-def _with_end(symbols: Iterable[str]) -> list[str]:
-    listed = list(symbols)
-    return [*listed, unused_name(listed, ".", "<end>")]
+def codes_in(alphabet: Sequence[str], end: int, text: Corpus, lacked: int) -> Integers:
+    """The code in another alphabet of each symbol of a text, or `lacked` where it has none."""
+    known = {symbol: code for code, symbol in enumerate(alphabet) if code != end}
+    codes = np.array([known.get(symbol, lacked) for symbol in text.alphabet])
+    codes[text.end] = end
+    return codes
 
 
-def _translate(
-    corpus: Corpus, alphabet: Sequence[str], names: Iterable[str | None], rest: int | None = None
-) -> Corpus:
-    """Give each symbol its name in an alphabet that closes with the end symbol.
+def restrict(corpus: Corpus, kept: Sequence[str], lumping: bool = False) -> Corpus:
+    """The corpus on these symbols, then one for the rest if `lumping`, and last the end.
 
-    Names that the alphabet lacks go to the symbol before the end, which is the catch-all if any.
+    Symbols that are not kept become the one before the end.
     """
-    index: dict[str | None, int] = {name: code for code, name in enumerate(alphabet[:-1])}
-    codes = [index.get(name, len(alphabet) - 2) for name in names]
-    codes[corpus.end] = len(alphabet) - 1
-    return corpus.recode(alphabet, codes, rest)
+    alphabet = [*kept, unused_name(kept, REST)] if lumping else [*kept]
+    end = len(alphabet)
+    alphabet.append(unused_name(alphabet, ".", "<end>"))
+    codes = codes_in(alphabet, end, corpus, end - 1)
+    return corpus.recode(alphabet, codes, end - 1 if lumping else None)
 
 
 def settle(corpus: Corpus) -> Corpus:
@@ -39,30 +43,24 @@ def settle(corpus: Corpus) -> Corpus:
     if corpus.rest is not None:
         return corpus
     if tagset := TAGSETS.get(corpus.symbols):
-        return _translate(corpus, _with_end(tagset.classes), map(tagset.class_of, corpus.alphabet))
+        classes = tuple(tagset.class_of(tag) or "" for tag in corpus.alphabet)
+        return restrict(replace(corpus, alphabet=classes), tagset.classes)
     counts = corpus.counts()
     counts[corpus.end] = 0
     present = [corpus.alphabet[code] for code in np.flatnonzero(counts).tolist()]
     present.sort(key=None if corpus.symbols in ("words", "lemmas") else _natural_order)
-    return _translate(corpus, _with_end(present), corpus.alphabet)
+    return restrict(corpus, present)
 
 
 def lump(corpus: Corpus, vocabulary: int | None) -> Corpus:
-    """The corpus on an alphabet small enough for a grammar, as the setting `vocabulary` says."""
+    """The corpus on its commonest symbols and one for the rest, as `vocabulary` says."""
     if vocabulary is None and (corpus.symbols not in SPELLED or corpus.rest is not None):
         return corpus
     vocabulary = vocabulary or DEFAULT_VOCABULARY
-    if corpus.symbols in ("words", "lemmas") or np.count_nonzero(corpus.counts()) - 1 > vocabulary:
-        return keep_frequent(corpus, vocabulary)
-    return corpus
-
-
-def keep_frequent(corpus: Corpus, vocabulary: int) -> Corpus:
-    """Keep the most frequent symbols, commonest first, and lump any others into one."""
-    ranked = np.argsort(-corpus.counts(), kind="stable")
+    counts = corpus.counts()
+    if corpus.symbols not in ("words", "lemmas") and np.count_nonzero(counts) - 1 <= vocabulary:
+        return corpus
+    ranked = np.argsort(-counts, kind="stable")
     ranked = ranked[(ranked != corpus.end) & (ranked != corpus.rest)]
     kept = [corpus.alphabet[code] for code in ranked[:vocabulary]]
-    if len(kept) == len(corpus.alphabet) - 1:
-        return _translate(corpus, _with_end(kept), corpus.alphabet)
-    alphabet = _with_end([*kept, unused_name(kept, REST)])
-    return _translate(corpus, alphabet, corpus.alphabet, rest=len(kept))
+    return restrict(corpus, kept, lumping=len(kept) < len(corpus.alphabet) - 1)

@@ -2,19 +2,12 @@
 
 _PAIR = ["first", "second"]
 _POSITIONS = ["first_position", "second_position"]
+_COSTS = ["energy", "mean_energy", "bits_per_symbol"]
 _LISTINGS = {
     "spins": [*_PAIR, *_POSITIONS, "j", "basis"],
     "tree": ["node", "left", "right", "height", "size", "classes", "left_symbols", "right_symbols"],
     "generate": ["sentence", "length", "text", "seed"],
-    "score": [
-        "sentence",
-        "length",
-        "energy",
-        "mean_energy",
-        "bits_per_symbol",
-        "unknown",
-        "scored",
-    ],
+    "score": ["sentence", "length", *_COSTS, "unknown", "scored"],
 }
 
 

@@ -1,17 +1,16 @@
-"""Put corpora on the alphabet that a partition, a comparison or another's grammar needs."""
+"""Put corpora on the alphabet that a partition or a comparison needs."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from lexcli.analyses.grammar.partition_files import Assignment, listed_among
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import notes
 from lexcli.core.wording import mention
-from lexcli.corpus.alphabets import REST, lump
+from lexcli.corpus.alphabets import REST, lump, restrict
 from lexcli.corpus.reading import read_whole
-from lexcli.corpus.series import Corpus, unused_name
+from lexcli.corpus.series import Corpus
 from lexcli.corpus.settings import ALPHABET_LIMIT, DEFAULT_VOCABULARY, SPELLED, CorpusSettings
 from lexcli.corpus.sources import CorpusLike
 
@@ -62,11 +61,7 @@ def on_one_alphabet(
     kept = ranked[: vocabulary or usual]
     if own is not None:
         kept = _with_listed(ranked, kept, own, bool(vocabulary))
-    rest = len(kept) if len(kept) < len(ranked) else None
-    alphabet = kept if rest is None else [*kept, unused_name(kept, REST)]
-    alphabet = [*alphabet, unused_name(alphabet, ".", "<end>")]
-    model = replace(first, alphabet=tuple(alphabet), end=len(alphabet) - 1, rest=rest)
-    return [in_symbols_of(model, corpus) for corpus in corpora]
+    return [restrict(corpus, kept, lumping=len(kept) < len(ranked)) for corpus in corpora]
 
 
 def _has_rest(own: Sequence[Assignment]) -> bool:
@@ -94,18 +89,3 @@ def _with_listed(
             f"commonest with {mention('vocabulary', ALPHABET_LIMIT)}",
         )
     return [symbol for symbol in ranked if symbol in listed]
-
-
-def in_symbols_of(model: Corpus, text: Corpus) -> Corpus:
-    """The text on another corpus's alphabet.
-
-    What that lacks becomes its lumped symbol or, if it has none, one more symbol after its last.
-    """
-    if text.symbols != model.symbols:
-        raise SettingError("score", f"needs a text in the {model.symbols} symbols of {model.name}")
-    known = {symbol: code for code, symbol in enumerate(model.alphabet) if code != model.end}
-    lacking = len(model.alphabet) if model.rest is None else model.rest
-    codes = [known.get(symbol, lacking) for symbol in text.alphabet]
-    codes[text.end] = model.end
-    extra = [unused_name(model.alphabet, "<unknown>")] if len(model.alphabet) in codes else []
-    return text.recode([*model.alphabet, *extra], codes, model.rest)

@@ -8,19 +8,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from lexcli.analyses.grammar.corpora import in_symbols_of
-from lexcli.analyses.grammar.hierarchy import Hierarchy, text_of
+from lexcli.analyses.grammar.hierarchy import Hierarchy
 from lexcli.analyses.grammar.maxent import sentences
 from lexcli.analyses.grammar.maxent.counts import (
     Windows,
-    bits_within_classes,
     mutual_information,
     smoothed,
 )
 from lexcli.analyses.grammar.maxent.model import Model
 from lexcli.analyses.grammar.partition_files import class_names, groups_of, write_partition
 from lexcli.analyses.grammar.partitions import merged
-from lexcli.analyses.grammar.rare_words import held_out_naming_bits, lumped_counts, naming_bits
+from lexcli.analyses.grammar.rare_words import held_out_naming_bits
+from lexcli.analyses.grammar.scoring import score
 from lexcli.analyses.grammar.settings import SENTENCES
 from lexcli.analyses.grammar.view import grammar_view
 from lexcli.charts.result import Result
@@ -256,32 +255,8 @@ class Grammar(Result):
 
     def scores_of(self, text: Corpus, progress: Progress = unwatched) -> Listing:
         """`score` with its summary, for a text that is already read."""
-        corpus, whole = self.corpus, text.whole
-        text = in_symbols_of(corpus, whole)
-        series, within = text_of(text), bits_within_classes(self.hierarchy.windows, self.labels)
-        alone = bits_within_classes(self.hierarchy.windows, np.zeros_like(self.labels))
-        scores = sentences.score(self.model, self.labels, within, alone, series, progress)
-        sizes = series.sentence_lengths
-        lacking = np.flatnonzero((text.series >= len(self.labels)) | (text.series == corpus.rest))
-        owners = np.searchsorted(sizes.cumsum(), lacking, "right")
-        counts = corpus.counts() if corpus.rest is None else lumped_counts(corpus)
-        names = naming_bits(corpus.whole.alphabet, counts, whole.alphabet)
-        naming = np.bincount(owners, names[whole.series[lacking]], len(sizes))
-        unknown, surprisal = np.bincount(owners, minlength=len(sizes)), scores.surprisal + naming
-        energy = scores.energy + self.model.width * naming
-        with np.errstate(invalid="ignore"):
-            rows = {
-                "sentence": list(range(1, len(sizes) + 1)),
-                "length": (sizes - 1).tolist(),
-                "energy": _cells(energy),
-                "mean_energy": _cells(energy / sizes),
-                "bits_per_symbol": _cells(surprisal / sizes),
-                "unknown": _cells(unknown / (sizes - 1)),
-                "scored": [text.name] * len(sizes),
-            }
-        bits, share = float(surprisal.sum() / sizes.sum()), len(lacking) / text.tokens
-        summary = {"scored": text.name, "scored_bits": bits, "scored_unknown": share}
-        return Listing("score", self._table(rows), summary)
+        columns, summary = score(self, text.whole, progress)
+        return Listing("score", self._table(columns), summary)
 
     def save_partition(self, path: PathLike) -> None:
         """Write the classes as a file that `partition` reads."""
@@ -295,7 +270,3 @@ class Grammar(Result):
 
     def view(self) -> View:
         return grammar_view([self])
-
-
-def _cells(values: Floats) -> list[float | None]:
-    return [None if value != value else value for value in values.tolist()]

@@ -23,6 +23,7 @@ from lexcli.core.errors import InputError, SettingError, refuse_unused
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import derive_seed, resolve_seed
 from lexcli.core.wording import mention
+from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.assembly import holds_messages, read_source
 from lexcli.corpus.objects import word_counts
 from lexcli.corpus.padding import find_fillers, padding_tokens
@@ -53,7 +54,7 @@ def lexicon(
     """
     held = take_settings(HeldSettings, settings)
     unit = take_settings(LawSettings, settings).unit
-    reading, seed = CorpusOrTableSettings.of(settings), resolve_seed(seed)
+    reading, seed, jobs = CorpusOrTableSettings.of(settings), resolve_seed(seed), resolve_jobs(jobs)
     for name, value in held.columns().items():
         if not fit and value != getattr(HeldSettings(), name):
             raise SettingError(name, f"matters only to a fit of FiLex: add {mention('fit', True)}")

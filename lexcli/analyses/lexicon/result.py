@@ -5,10 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from lexcli.analyses.lexicon.settings import (
-    CorpusOrTableSettings,
-    HeldSettings,
-)
+from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings
 from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.arrays import Integers

@@ -118,13 +118,8 @@ def _table(result: Lexicons) -> Table:
         shown = ["corpus", "tokens", "unique_tokens", "entropy_corrected", "interval"]
         shown += [name for name in ("beta", "plausible") if name in rows[0]]
         if "unit" in rows[0]:
-            shown[1:] = [
-                "entropy_corrected",
-                "zipf_alpha",
-                "zipf_plausible",
-                "heaps_exponent",
-                "abbreviation_tau",
-            ]
+            laws = ["zipf_alpha", "zipf_plausible", "heaps_exponent", "abbreviation_tau"]
+            shown[1:] = ["entropy_corrected", *laws]
         return Table({name: [row[name] for row in rows] for name in shown})
     meanings = _MEANINGS | LAW_NAMES
     known = [name for name in meanings if any(row.get(name) is not None for row in rows)]

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexcli.analyses.grammar.maxent.counts import Text, mutual_information
-from lexcli.analyses.memory.pairs import measure_pairs, shuffled
+from lexcli.analyses.memory.pairs import measure_pairs
 from lexcli.analyses.memory.settings import FEWEST_SHUFFLES, MOST_SHUFFLES, MemorySettings
 from lexcli.analyses.memory.stream import Stream
 from lexcli.core.arrays import Booleans, Floats, Integers
 from lexcli.core.progress import Progress
 from lexcli.core.workers import map_threads
-from lexcli.measures.shuffling import generator_from
+from lexcli.corpus.shuffling import shuffled
 from lexcli.measures.significance import SIGNIFICANCE
 
 _EVERY_UP_TO = 100
@@ -63,9 +63,9 @@ def measure_decay(
         """Copy 0 is the corpus, and −1 its chain of pairs."""
         if copy < 0:
             return _chain(stream, distances, check)
-        series, generator = stream.series, generator_from(np.random.default_rng([seed, copy]))
+        series = stream.series
         if copy:
-            series = shuffled(series, stream.end, stream.files, generator)
+            series = shuffled(series, stream.end, stream.files[:-1], [seed, copy])
         return measure_pairs(series, stream.size, stream.spans, distances, check)
 
     chain, *measured = map_threads(measure, range(-1, shuffles + 1), jobs, progress)

@@ -49,13 +49,13 @@ class Machine:
         """Keep the states that have counts, and the transitions among them."""
         while (stranded := (counts > 0) & (counts.sum(axis=1) == 0)[moves]).any():
             counts = np.where(stranded, 0, counts)
-        visits = counts.sum(axis=1)
+        alphabet, visits = stream.corpus.alphabet, counts.sum(axis=1)
         kept = np.argsort(-visits, kind="stable")[: np.count_nonzero(visits)]
         numbers = np.zeros(len(moves), np.int64)
         numbers[kept] = np.arange(len(kept))
         spelled = [
             [
-                " ".join(stream.alphabet[symbol] for symbol in each) if each else ANY_HISTORY
+                " ".join(alphabet[symbol] for symbol in each) if each else ANY_HISTORY
                 for each in histories[state][:_HISTORIES_NAMED]
             ]
             for state in kept.tolist()
@@ -66,9 +66,7 @@ class Machine:
         sources, symbols = np.nonzero(counts[kept])
         cells = kept[sources], symbols
         transitions = sources, symbols, numbers[moves[cells]], counts[cells]
-        return cls(
-            [*names], spelled, stream.alphabet, stream.end, *transitions, history, held_out_bits
-        )
+        return cls([*names], spelled, alphabet, stream.end, *transitions, history, held_out_bits)
 
     def __repr__(self) -> str:
         return f"<ε-machine of {len(self.names):,} states>"

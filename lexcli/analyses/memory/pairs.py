@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexcli.core.arrays import Bits, Floats, Integers
+from lexcli.core.arrays import Floats, Integers
 from lexcli.core.kernels import kernel, step
 from lexcli.core.progress import Progress
-from lexcli.measures.shuffling import shuffle
 
 _CACHED_CELLS = 2**16
 _STEPS_AT_ONCE = 10**8
@@ -41,23 +40,6 @@ def measure_pairs(
             _measure(series, grams, size, spans, groups[part] * run + 1, measured[part])
         progress(first, len(groups))
     return measured[group_of, offsets].T
-
-
-@kernel
-def shuffled(series: Any, end: int, files: Integers, generator: Bits) -> Any:
-    """The symbols shuffled within each file, with the ends of sentences left in place."""
-    words, mixed = np.empty(len(series) + 1, np.uint16), np.empty(len(series), np.uint16)
-    for file in range(len(files) - 1):
-        count = 0
-        for i in range(files[file], files[file + 1]):
-            words[count] = series[i]
-            count += series[i] != end
-        shuffle(words, count, generator)
-        count = 0
-        for i in range(files[file], files[file + 1]):
-            mixed[i] = end if series[i] == end else words[count]
-            count += series[i] != end
-    return mixed
 
 
 @kernel

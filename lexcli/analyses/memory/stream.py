@@ -1,6 +1,5 @@
 """A corpus as stretches of symbols that no pair or history crosses."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -18,15 +17,13 @@ _LONGEST_PIECE = 200
 
 @dataclass(frozen=True, eq=False)
 class Stream:
-    alphabet: Sequence[str]
+    corpus: Corpus
     series: NDArray[np.uint16]
     end: int
     files: Integers
     """Where each file starts, and last the length of the series."""
     within: bool
     has_sentences: bool
-    corpus: Corpus
-    """With the same places as `series`."""
 
     @classmethod
     def of(cls, corpus: Corpus, within: bool) -> Self:
@@ -37,11 +34,11 @@ class Stream:
             corpus = corpus.keep(inner)
         files = np.append(corpus.file_starts, len(corpus.series)).astype(np.int64)
         series = corpus.series.astype(np.uint16)
-        return cls(corpus.alphabet, series, corpus.end, files, within, bool(has_sentences), corpus)
+        return cls(corpus, series, corpus.end, files, within, bool(has_sentences))
 
     @property
     def size(self) -> int:
-        return len(self.alphabet)
+        return len(self.corpus.alphabet)
 
     @cached_property
     def bounds(self) -> Integers:

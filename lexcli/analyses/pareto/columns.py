@@ -4,30 +4,11 @@ from lexcli.analyses.pareto.settings import FrontSettings
 from lexcli.core.settings import parameters
 from lexcli.corpus.settings import CorpusSettings
 
-# Each row names its own method.
-SETTINGS = [
-    *(
-        name
-        for name in (*parameters(CorpusSettings), *parameters(FrontSettings))
-        if name != "method"
-    ),
-    "seed",
-]
+_DECLARED = [*parameters(CorpusSettings), *parameters(FrontSettings), "seed"]
+SETTINGS = [name for name in _DECLARED if name != "method"]  # Each row names its own.
 ROW_COLUMNS = [
-    *[
-        "corpus",
-        "method",
-        "classes",
-        "energy",
-        "entropy",
-        "pareto",
-        "beta_low",
-        "beta_high",
-        "information",
-        "picked",
-    ],
-    *SETTINGS,
-    "partition",
+    *["corpus", "method", "classes", "energy", "entropy", "pareto", "beta_low", "beta_high"],
+    *["information", "picked", *SETTINGS, "partition"],
 ]
 SUMMARY_COLUMNS = [
     *["corpus", "alphabet", "pairs", "information", "information_shuffled", "p_order"],

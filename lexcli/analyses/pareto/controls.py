@@ -7,7 +7,7 @@ import numpy as np
 from lexcli.analyses.grammar.hierarchy import Hierarchy
 from lexcli.analyses.grammar.maxent.counts import mutual_information, smoothed
 from lexcli.analyses.grammar.partitions import Dendrogram
-from lexcli.analyses.pareto.control_texts import Shuffler, markov_counts
+from lexcli.analyses.pareto.control_texts import markov_counts, shuffled_counts
 from lexcli.analyses.pareto.search.points import Points, place_levels, place_merged
 from lexcli.analyses.pareto.search.walkers import search_front
 from lexcli.analyses.pareto.settings import FrontSettings
@@ -68,7 +68,7 @@ def run_controls(
     `searched` is the corpus's own searched front under swap moves, if that is at hand.
     """
     counts, smoothing = hierarchy.counts, hierarchy.fitter.smoothing
-    shuffler, with_fronts = Shuffler.of(hierarchy.text), settings.objectives == "energy"
+    with_fronts = settings.objectives == "energy"
 
     def front(counts: Floats, seed: int, check: Progress) -> Points:
         probabilities = smoothed(counts, smoothing)
@@ -86,7 +86,7 @@ def run_controls(
     def control(number: int, check: Progress) -> list[float]:
         """A shuffled copy's information, then the bends of its front and of a random chain's."""
         shuffle_seed, chain_seed = (derive_seed(seed, use, number) for use in ("shuffle", "chain"))
-        shuffled = shuffler.pair_counts(shuffle_seed)
+        shuffled = shuffled_counts(hierarchy.text, shuffle_seed)
         if not with_fronts:
             return [mutual_information(shuffled)]
         shuffled_front = front(shuffled, shuffle_seed, check)

@@ -37,6 +37,7 @@ MOST_INTERVALS = 12
 STRIPE = 0.015
 COUNT_SPACING = 0.09
 """Numbers of classes stand at least this share of the front apart."""
+_LISTED = ("pairs", "information", "bend_tested", "picked_information", "partition_distance")
 _FEATURE_NAMES = {
     FIRST_ORDER: "first-order jump",
     SECOND_ORDER: "second-order corner",
@@ -229,15 +230,7 @@ def pareto_view(analyses: Sequence[Analysis], summary: Table) -> View:
 
 
 def _brief(analysis: Analysis) -> dict[str, object]:
-    measures = [
-        "corpus",
-        "pairs",
-        "information",
-        "bend_tested",
-        "picked_information",
-        "partition_distance",
-    ]
-    measured = {name: analysis.summary[name] for name in measures}
-    return {n: value for n, value in measured.items() if value is not None} | brief_verdict(
-        analysis
-    )
+    measured = {
+        name: analysis.summary[name] for name in _LISTED if analysis.summary[name] is not None
+    }
+    return {"corpus": analysis.corpus.name} | measured | brief_verdict(analysis)

@@ -9,8 +9,6 @@ from lexcli.cli.command import command
 from lexcli.cli.corpus_options import Corpora, Label, Pool, check_destinations
 from lexcli.cli.options import Jobs, Seed
 from lexcli.cli.output import Output
-from lexcli.core.seeds import resolve_seed
-from lexcli.core.workers import resolve_jobs
 
 
 @command(
@@ -60,8 +58,8 @@ def lexicon(
             frequencies=frequencies,
             pool=pool,
             label=label,
-            seed=resolve_seed(seed),
-            jobs=resolve_jobs(jobs),
+            seed=seed,
+            jobs=jobs,
             progress=progress,
             **reading.columns(),
             **held.columns(),

@@ -12,9 +12,7 @@ from lexcli.cli.corpus_options import Corpora, Label, Pool, check_destinations
 from lexcli.cli.options import Jobs, Seed, option
 from lexcli.cli.output import Output
 from lexcli.core.progress import notes
-from lexcli.core.seeds import resolve_seed
 from lexcli.core.settings import flag
-from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.settings import CorpusSettings
 
 Generate: Any = option(replace(SENTENCES, help="Speak this many sentences from the ε-machine."))
@@ -69,8 +67,8 @@ def memory(
             generate=generate,
             pool=pool,
             label=label,
-            seed=resolve_seed(seed),
-            jobs=resolve_jobs(jobs),
+            seed=seed,
+            jobs=jobs,
             progress=progress,
             **reading.columns(),
             **settings.columns(),

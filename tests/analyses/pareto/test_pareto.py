@@ -13,7 +13,7 @@ from lexcli.analyses.grammar.hierarchy import text_of
 from lexcli.analyses.grammar.maxent.counts import Text, mutual_information
 from lexcli.analyses.pareto.analysis import Analysis
 from lexcli.analyses.pareto.columns import ROW_COLUMNS, SUMMARY_COLUMNS
-from lexcli.analyses.pareto.control_texts import Shuffler, markov_counts
+from lexcli.analyses.pareto.control_texts import markov_counts, shuffled_counts
 from lexcli.analyses.pareto.pareto import pareto
 from lexcli.analyses.pareto.verdict import brief_verdict
 from lexcli.core.errors import InputError
@@ -103,7 +103,7 @@ def test_independent_symbols_show_structure_no_more_than_at_the_stated_rate(
 def test_shuffles_keep_files_and_sentence_ends(corpus_of):
     corpus = corpus_of([[0, 1, 1]] * 20 + [[2, 3]] * 20, 4)
     text = text_of(replace(corpus, file_starts=np.array([0, 80])))
-    real, shuffled = text.pair_counts(), Shuffler.of(text).pair_counts(1)
+    real, shuffled = text.pair_counts(), shuffled_counts(text, 1)
     assert (shuffled.sum(axis=1)[:4] == real.sum(axis=1)[:4]).all() and shuffled.sum() == real.sum()
     assert not shuffled[:2, 2:4].any() and not shuffled[2:4, :2].any() and not shuffled[4, 4]
     assert shuffled[1, 0] > 0 and shuffled[:2, :2].sum() == 40

@@ -1,12 +1,10 @@
-"""Write synthetic sentences with a model of classes, and score real ones by it."""
-
-from dataclasses import dataclass
+"""Write synthetic sentences with a model of classes."""
 
 import numpy as np
 
-from lexcli.analyses.grammar.maxent.counts import Text, Windows
+from lexcli.analyses.grammar.maxent.counts import Windows
 from lexcli.analyses.grammar.maxent.model import Model
-from lexcli.core.arrays import Floats, Integers
+from lexcli.core.arrays import Integers
 from lexcli.core.progress import Progress, unwatched
 
 LONGEST_SENTENCE = 1000
@@ -49,49 +47,3 @@ def draw_openings(windows: Windows, end: int, count: int, random: np.random.Gene
     """Contexts that end a sentence, drawn from the corpus, for new sentences to follow."""
     weights = windows.counts * (windows.states[:, -1] == end)
     return windows.states[random.choice(len(weights), count, p=weights / weights.sum()), 1:]
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """For each sentence, sums in bits over the windows that end at its symbols and at its end."""
-
-    energy: Floats
-    """NaN where the model cannot be normalised, or lacks a symbol."""
-    surprisal: Floats
-
-
-def score(
-    model: Model,
-    labels: Integers,
-    within: Floats,
-    alone: Floats,
-    text: Text,
-    progress: Progress = unwatched,
-) -> Scores:
-    """Score the text as a ring, so that its first sentence also follows the end of one.
-
-    `within` is each symbol's cost given its class. Symbols past the end of `labels` are unknown to
-    the model. A window that holds one has no energy, and its last symbol costs what it does
-    `alone`, or nothing if that is the unknown one.
-    """
-    unknown = len(labels)
-    lead = text.series.take(range(1 - model.width, 0), mode="wrap")
-    series = np.append(lead, text.series)
-    series = series.clip(max=min(unknown, int(series.max())))
-    ring = Text(series, unknown + 1, 0, np.zeros(1, int))
-    sentence_ends = text.sentence_lengths.cumsum()
-    sums = np.zeros((2, len(sentence_ends)))
-    for span, codes, _ in ring.windows(model.width):
-        progress(span.start, len(text.series))
-        distinct, places = np.unique(codes, return_inverse=True)
-        symbols = np.stack(np.unravel_index(distinct, (ring.size,) * model.width), axis=1)
-        known = (symbols != unknown).all(axis=1)
-        states = labels[symbols[known]]
-        energy, surprisal = np.full(len(distinct), np.nan), np.append(alone, 0)[symbols[:, -1]]
-        if (energies := model.energies(states)) is not None:
-            energy[known] = energies
-        surprisal[known] = model.surprisals(states, progress) + within[symbols[known, -1]]
-        sentences = np.searchsorted(sentence_ends, np.arange(span.start, span.stop), "right")
-        for total, each in zip(sums, (energy, surprisal), strict=True):
-            total += np.bincount(sentences, each[places], len(sentence_ends))
-    return Scores(*sums)
