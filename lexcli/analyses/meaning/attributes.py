@@ -1,8 +1,10 @@
 """From columns of values to attributes: categorical, one-hot or real."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +23,7 @@ Columns = Mapping[str, NDArray[Any]]
 UNNAMED = "attribute_"
 MISSING_MARKS = frozenset({"NA", "NaN", "N/A", "#N/A", "<NA>"})
 """As R, pandas and spreadsheets write them."""
+_NUMBER = re.compile(r"-?\d[\d.,_]*")
 _LEAST_OVERLAPS = 5
 
 
@@ -47,7 +50,7 @@ class Attributes:
 def read_attributes(
     name: str, columns: Columns, counts: Integers, settings: LanguageSettings
 ) -> Attributes:
-    kind = settings.meaning_type or _evident_type(name, columns)
+    kind, given = settings.meaning_type or _evident_type(name, columns), set(columns)
     if kind == "one-hot":
         columns = _decode_one_hot(name, columns)
     binned = [
@@ -67,16 +70,24 @@ def read_attributes(
         refuse_unused(f"is for real attributes, and {name} has none", bins=settings.bins)
     bins = (settings.bins or DEFAULT_BINS) if binned else None
     coded = [_code(columns[key], counts, bins if key in binned else None) for key in columns]
-    for key, (names, _) in zip(columns, coded, strict=True):
-        if settings.meaning_type != "categorical" and (marks := MISSING_MARKS.intersection(names)):
-            raise InputError(
-                f"{name}: {min(marks)} in {key} may mark a missing value. Fill in or remove those "
-                f"rows, or keep it as a value with {mention('meaning_type', 'categorical')}"
-            )
+    for key, (names, numbers) in zip(columns, coded, strict=True):
         if columns[key].dtype.kind == "U":
+            if settings.meaning_type != "categorical" and key in given:
+                _refuse_missing(f"{name}: {key}", names, np.bincount(numbers, counts))
             _note_lookalikes(f"{name}: {key}", names)
     values = np.column_stack([numbers for _, numbers in coded])
     return Attributes(list(columns), [names for names, _ in coded], values, kind, bins, coordinates)
+
+
+def _refuse_missing(place: str, values: Sequence[str], uses: NDArray[Any]) -> None:
+    """A mark such as NA, or any text among numbers, would pass for one more value."""
+    is_text = np.array([_NUMBER.fullmatch(value) is None for value in values])
+    strays = compress(values, is_text) if 2 * uses[is_text].sum() < uses.sum() else ()
+    if marks := MISSING_MARKS.intersection(values).union(strays):
+        raise InputError(
+            f"{place} has {min(marks)[:40]!r}, which may be no value. Correct or remove those "
+            f"rows, or keep it as a value with {mention('meaning_type', 'categorical')}"
+        )
 
 
 def _note_lookalikes(place: str, values: Sequence[str]) -> None:

@@ -89,7 +89,8 @@ def from_sheet(name: str, sheet: "Sheet", settings: LanguageSettings) -> Languag
         raise _which_columns(sheet, others)  # red_square may name what the others spell out.
     if _named(settings) != keys:
         columns = _chosen(name, columns, settings)
-    return _language(name, _messages(sheet, spoken), columns, counts, settings, sheet.error)
+    said = _messages(sheet, spoken, settings)
+    return _language(name, said, columns, counts, settings, sheet.error)
 
 
 def _meaning_columns(sheet: "Sheet", others: list[str], settings: LanguageSettings) -> list[str]:
@@ -133,7 +134,7 @@ def _merged(sheet: "Sheet", keys: list[str], counts: Integers) -> tuple["Sheet",
     return replace(sheet, cells=cells, objects=kept, lines=sheet.lines[rows]), counts
 
 
-def _messages(sheet: "Sheet", keys: list[str]) -> list[Any]:
+def _messages(sheet: "Sheet", keys: list[str], settings: LanguageSettings) -> list[Any]:
     """From one column, or from a column for each position."""
     if len(keys) > 1:
         said = []
@@ -146,10 +147,13 @@ def _messages(sheet: "Sheet", keys: list[str]) -> list[Any]:
         said = sheet.values(keys[0])
         return list(map(str, said)) if set(map(type, said)) == {int} else said
     if "" in (texts := sheet.texts(keys[0])):
-        notes.warning(
-            f"{sheet.place(texts.index(''))}: an empty cell counts as an empty message. Remove "
-            "any row where nothing was recorded."
-        )
+        place = sheet.place(texts.index(""))
+        if settings.symbols is None:
+            raise InputError(
+                f"{place}: the message is empty, or missing. Remove any row where nothing was "
+                f"recorded, or count empty messages with {mention('symbols', 'tokens')}"
+            )
+        notes.warning(f"{place}: an empty cell counts as an empty message.")
     return texts
 
 

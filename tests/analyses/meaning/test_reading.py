@@ -132,7 +132,8 @@ def test_a_real_attribute_beside_one_hot_ones_is_binned():
         ({"shape": "NA"}, "line 4: shape has no finite value"),
         ({"message": "[1, 5"}, "'[1, 5' is no list in brackets"),
         ({"message": str(np.eye(2))}, "give argmax(-1)"),
-        ({"message": ""}, "line 4: an empty cell counts as an empty message"),
+        ({"message": ""}, "line 4: the message is empty, or missing"),
+        ({"shape": "#DIV/0!"}, "shape has '#DIV/0!', which may be no value"),
         ({"colour": "R"}, "colour has 'R' and 'r'"),
         ({"epoch": 2}, "more than one epoch"),
     ],
@@ -141,6 +142,12 @@ def test_a_doubtful_cell_is_pointed_out(change, said, save, cli):
     rows = table(list, epoch=1)
     rows[2] |= change
     assert said in cli("meaning", save(rows), "--attributes=colour,shape", "--shuffles=0").stderr
+
+
+def test_empty_cells_are_empty_messages_on_request(save):
+    rows = [row | {"message": "" if row["shape"] else row["message"]} for row in table()]
+    said = [row["message"].split() for row in rows]
+    assert values(save(rows), symbols="tokens") == values(messages=said, meanings=MEANINGS).expected
 
 
 def test_a_file_that_says_it_has_no_padding_is_believed(save):
