@@ -39,7 +39,7 @@ def _interpolate(places: Floats) -> Floats:
     values = _spline()[tuple(cells - 1)]
     for along_axis in weights.reshape(4, -1, 1, 4):
         values = along_axis @ values.reshape(len(values), 4, -1)
-    return values.ravel()
+    return np.ravel(values)
 
 
 def expected_entropy(
