@@ -191,7 +191,7 @@ def test_an_entropy_of_messages_can_do_without_the_size():
         ("nav.csv --size 0", "", "--size: must be a whole number"),
         ("nav.csv --by size", "", "size has a role"),
         ("nav.csv --y learning_rate", "", "--y: learning_rate is no entropy"),
-        ("- --at -", "", "--at: cannot be -"),
+        ("- --at -", "", "give - once"),
         ("nav.csv --target 3", "", "--target: needs --solve"),
         ("nav.csv --target 3 --solve gamma", "", "gamma plays no role"),
         ("nav.csv --target 3 --solve size --size 8", "", "leave it out"),
