@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from lexcli.charts.view import show_cell
 from lexcli.core.settings import Settings, Value
+from lexcli.core.text import show_cell
 
 _LABELS = {
     "entropy": "entropy (bits)",

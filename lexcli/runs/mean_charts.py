@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from lexcli.charts.model import Axis, Chart, Heatmap, Intervals, Layer, Means, Panels, Plot
-from lexcli.charts.view import show_cell
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.settings import spell
+from lexcli.core.text import show_cell
 from lexcli.runs.groups import Factor, members
 from lexcli.runs.labels import label, name_group, noun, sentence_case
 from lexcli.runs.means import Cells

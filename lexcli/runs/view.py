@@ -7,9 +7,10 @@ import numpy as np
 
 from lexcli.charts.model import GUIDE, Axis, Bars, Chart, Layer, Line, Means, Plot, Points
 from lexcli.charts.palette import SERIES_COUNT
-from lexcli.charts.view import View, show_cell
+from lexcli.charts.view import View
 from lexcli.core.arrays import Floats
 from lexcli.core.plurals import counted
+from lexcli.core.text import show_cell
 from lexcli.core.wording import mention
 from lexcli.runs.labels import label, name_group, noun, sentence_case, show_p, signed
 from lexcli.runs.mean_charts import MOST_CELLS_LISTED, means_chart, means_table, number_axis

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from lexcli.charts.model import Axis, Layer, Plot
-from lexcli.charts.view import View, show_cell
+from lexcli.charts.view import View
 from lexcli.core.plurals import counted
+from lexcli.core.text import show_cell
 from lexcli.runs.labels import label, name_group, signed
 from lexcli.runs.trend import Trend
 from lexcli.runs.view import (

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lexcli.charts.view import View, show_cell
+from lexcli.charts.view import View
+from lexcli.core.text import show_cell
 from lexcli.runs.labels import name_group
 from lexcli.studies.predict.charts import prediction_charts
 from lexcli.studies.predict.group import Group
