@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from lexcli.charts.model import Axis, Line, MessageGrid, Plot
-from lexcli.charts.view import View, show_cell
+from lexcli.charts.view import View
 from lexcli.core.arrays import Integers
+from lexcli.core.text import show_cell
 from lexcli.models.lewis.language import Language
 from lexcli.models.lewis.objects import Objects
 from lexcli.models.lewis.run import LewisRun
