@@ -18,21 +18,11 @@ Corpora = Annotated[
         help="Files, folders, quoted patterns such as 'brown/ca*', or - for standard input; each "
         "is one corpus. By default an embedded sample of English.",
         metavar="CORPUS",
-        show_default=False,
     ),
 ]
 Pool = Annotated[
     bool,
     typer.Option("--pool", help="Merge the arguments into one corpus.", rich_help_panel="Corpus"),
-]
-Label = Annotated[
-    list[str] | None,
-    typer.Option(
-        help="A name for a corpus, in rows and plots. Give it once for each, in order.",
-        metavar="NAME",
-        rich_help_panel="Corpus",
-        show_default=False,
-    ),
 ]
 
 

@@ -13,7 +13,7 @@ from lexcli.corpus.settings import ReadingSettings
 
 
 def _file(help: str) -> object:
-    return typer.Option(help=help, metavar="FILE", rich_help_panel="Classes", show_default=False)
+    return typer.Option(help=help, metavar="FILE", rich_help_panel="Classes")
 
 
 @dataclass(frozen=True)

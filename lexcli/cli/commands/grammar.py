@@ -5,11 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
+import lexcli
 from lexcli.analyses.grammar.columns import row_columns, summary_columns
 from lexcli.analyses.grammar.settings import CLASSES, SENTENCES, GrammarSettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Corpora, Label, Pool
-from lexcli.cli.options import Jobs, Seed, option
+from lexcli.cli.corpus_options import Corpora, Pool
+from lexcli.cli.options import Jobs, Keywords, Label, Seed, option
 from lexcli.cli.output import Output
 from lexcli.cli.partition_options import Partitions, wants_rows
 from lexcli.core.errors import refuse_unused
@@ -21,9 +22,7 @@ Generate: Any = option(SENTENCES, "Other results")
 
 
 def _other(*names: str, help: str, **more: Any) -> Any:
-    return typer.Option(
-        *names, help=help, rich_help_panel="Other results", show_default=False, **more
-    )
+    return typer.Option(*names, help=help, rich_help_panel="Other results", **more)
 
 
 @command(
@@ -38,6 +37,7 @@ def grammar(
     settings: GrammarSettings,
     partitions: Partitions,
     output: Output,
+    keywords: Keywords,
     corpus: Corpora = None,
     pool: Pool = False,
     label: Label = None,
@@ -63,9 +63,8 @@ def grammar(
     The fit is by minimum probability flow, after Seoane and Solé (2020). Energies are in bits, and
     low energy is likely.
     """
-    others = {"spins": spins, "tree": tree, "generate": generate, "score": score}
-    others["distances"] = distances
-    listing = next((name for name, given in others.items() if given), "")
+    others = ("spins", "tree", "generate", "score", "distances")
+    listing = next((name for name in others if keywords[name]), "")
     if output.summary:
         reason = "gives rows, which --summary would leave out; choose one"
         refuse_unused(reason, spins=spins, tree=tree, generate=generate)
@@ -75,24 +74,13 @@ def grammar(
         summary_columns(listing) if output.summary else row_columns(listing, settings.window)
     )
 
-    from lexcli.analyses.grammar.grammar import Grammars, grammars
+    from lexcli.analyses.grammar.grammar import Grammars
     from lexcli.analyses.grammar.verdict import describe_fit
     from lexcli.analyses.grammar.view import grammar_view
 
-    options: dict[str, Any] = others | vars(partitions) | reading.columns() | settings.columns()
-    options |= {"seed": seed, "jobs": jobs}
-    with output.progress(
-        "Reading and comparing" if distances else "Reading and fitting"
-    ) as progress:
-        result = grammars(
-            *sources,
-            classes=classes,
-            pool=pool,
-            label=label,
-            overwrite=output.overwrite,
-            progress=progress,
-            **options,
-        )
+    keywords["overwrite"] = output.overwrite
+    with output.progress(f"Reading and {'comparing' if distances else 'fitting'}") as progress:
+        result = lexcli.grammars(*sources, progress=progress, **keywords)
     if not isinstance(result, Grammars):
         output.emit(result.rows, result.view)
         return

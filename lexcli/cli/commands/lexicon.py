@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
+import lexcli
 from lexcli.analyses.lexicon.settings import CorpusOrTableSettings, HeldSettings, LawSettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Corpora, Label, Pool, check_destinations
-from lexcli.cli.options import Jobs, Seed
+from lexcli.cli.corpus_options import Corpora, Pool, check_destinations
+from lexcli.cli.options import Jobs, Keywords, Label, Seed
 from lexcli.cli.output import Output
 
 
@@ -22,6 +23,7 @@ def lexicon(
     held: HeldSettings,
     units: LawSettings,
     output: Output,
+    keywords: Keywords,
     corpus: Corpora = None,
     pool: Pool = False,
     label: Label = None,
@@ -45,24 +47,7 @@ def lexicon(
     It reads every corpus that `grammar` reads, and tables of word counts (.csv, .tsv). Every word
     or token counts, with no lumping and no added end mark.
     """
-    sources = corpus or []
-    check_destinations(output, sources, reading)
-
-    from lexcli.analyses.lexicon import lexicon as analysis
-
+    check_destinations(output, corpus or [], reading)
     with output.progress("Reading and fitting" if fit or laws else "Reading") as progress:
-        result = analysis.lexicon(
-            *sources,
-            fit=fit,
-            laws=laws,
-            frequencies=frequencies,
-            pool=pool,
-            label=label,
-            seed=seed,
-            jobs=jobs,
-            progress=progress,
-            **reading.columns(),
-            **held.columns(),
-            **units.columns(),
-        )
+        result = lexcli.lexicon(*corpus or [], progress=progress, **keywords)
     output.emit(result.rows, result.view)

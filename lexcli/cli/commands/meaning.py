@@ -29,7 +29,6 @@ def meaning(
             "attribute (see --attributes), or - for standard input. By default a small made-up "
             "language.",
             metavar="LANGUAGE",
-            show_default=False,
         ),
     ] = None,
     label: Label = None,

@@ -5,11 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
+import lexcli
 from lexcli.analyses.grammar.settings import SENTENCES
 from lexcli.analyses.memory.settings import MemorySettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Corpora, Label, Pool, check_destinations
-from lexcli.cli.options import Jobs, Seed, option
+from lexcli.cli.corpus_options import Corpora, Pool, check_destinations
+from lexcli.cli.options import Jobs, Keywords, Label, Seed, option
 from lexcli.cli.output import Output
 from lexcli.core.progress import notes
 from lexcli.core.settings import flag
@@ -32,6 +33,7 @@ def memory(
     reading: CorpusSettings,
     settings: MemorySettings,
     output: Output,
+    keywords: Keywords,
     corpus: Corpora = None,
     pool: Pool = False,
     label: Label = None,
@@ -50,29 +52,13 @@ def memory(
     Shuffled copies give the floor that sampling alone would show, and the corpus's own chain of
     pairs gives what neighbours alone would. The summary adds fits and a bound on the entropy rate.
     """
-    sources = corpus or []
-    check_destinations(output, sources, reading)
+    check_destinations(output, corpus or [], reading)
     unused = ("max_distance", "shuffles") if states or generate else ("max_history",)
     for name in unused:
         if getattr(settings, name) != getattr(MemorySettings(), name) and not output.needs_view:
             notes.warning(f"{flag(name)} bears on --summary and the plots, and not on these rows.")
-
-    from lexcli.analyses.memory import memory as analysis
-
     with output.progress("Reading and measuring") as progress:
-        result = analysis.memory(
-            *sources,
-            within=within,
-            states=states,
-            generate=generate,
-            pool=pool,
-            label=label,
-            seed=seed,
-            jobs=jobs,
-            progress=progress,
-            **reading.columns(),
-            **settings.columns(),
-        )
+        result = lexcli.memory(*corpus or [], progress=progress, **keywords)
         if output.needs_view:
             result.assess(progress)
     output.emit(result.rows, result.view)

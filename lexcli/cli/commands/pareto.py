@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+import lexcli
 from lexcli.analyses.grammar.settings import CLASSES
 from lexcli.analyses.pareto.columns import ROW_COLUMNS, SUMMARY_COLUMNS
 from lexcli.analyses.pareto.settings import BETA, ENERGY, FrontSettings
 from lexcli.cli.command import command
-from lexcli.cli.corpus_options import Corpora, Label, Pool
-from lexcli.cli.options import Jobs, Seed, option
+from lexcli.cli.corpus_options import Corpora, Pool
+from lexcli.cli.options import Jobs, Keywords, Label, Seed, option
 from lexcli.cli.output import Output
 from lexcli.cli.partition_options import Partitions, wants_rows
 from lexcli.core.progress import notes
@@ -32,6 +33,7 @@ def pareto(
     settings: FrontSettings,
     partitions: Partitions,
     output: Output,
+    keywords: Keywords,
     corpus: Corpora = None,
     pool: Pool = False,
     label: Label = None,
@@ -50,23 +52,10 @@ def pareto(
     partitions.check(output, sources, reading)
     output.chosen(SUMMARY_COLUMNS if output.summary else ROW_COLUMNS)
 
-    from lexcli.analyses.pareto.pareto import pareto
     from lexcli.analyses.pareto.verdict import describe_pick, verdict
 
-    options: dict[str, Any] = vars(partitions) | reading.columns() | settings.columns()
-    options |= {"seed": seed, "jobs": jobs}
     with output.progress("Reading, searching and testing") as progress:
-        result = pareto(
-            *sources,
-            classes=classes,
-            beta=beta,
-            energy=energy,
-            pool=pool,
-            label=label,
-            overwrite=output.overwrite,
-            progress=progress,
-            **options,
-        )
+        result = lexcli.pareto(*sources, overwrite=output.overwrite, progress=progress, **keywords)
     tables = (analysis.rows for analysis in result.analyses)
     output.emit(tables if wants_rows(output) else (), result.view)
     for analysis in [] if output.displays else result.analyses:

@@ -29,7 +29,6 @@ def tui(
         typer.Argument(
             help="A file or folder for Lexicon, Grammar, Pareto and Memory. By default an embedded "
             "sample.",
-            show_default=False,
         ),
     ] = None,
     screen: Annotated[str | None, names_option(_SCREEN.help, SCREENS)] = None,
