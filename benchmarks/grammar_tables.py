@@ -40,6 +40,15 @@ def clusterings(english):
         yield on, " against ".join(f"`{name}`" for name in halves.names), *kept
 
 
+def vocabularies():
+    english, *others = (corpora.treebank(language) for language in ("en", "es", "fi"))
+    for vocabulary in (30, 300, 2000):
+        options = {"symbols": "words", "vocabulary": vocabulary}
+        fits = [grammar(english, score=other, **options).summary[0] for other in others]
+        bits = [fits[0]["held_out_bits"], *(fit["scored_bits"] for fit in fits)]
+        yield f"{vocabulary:,}", *(f"{each:.1f}" for each in bits)
+
+
 def floors():
     random = np.random.default_rng(0)
     for name, path, symbols, share in (
@@ -47,8 +56,10 @@ def floors():
         ("English PUD, UPOS", corpora.treebank(), "upos", 0.05),
         ("English PUD, 300 words", corpora.treebank(), "words", 0.2),
         ("An emergent language", corpora.messages(), "tokens", 0.2),
+        ("English PUD, every word", corpora.treebank(), "words", 0.2),
     ):
         corpus = grammar(path, symbols=symbols).corpus
+        corpus = corpus.whole if name.endswith("every word") else corpus
         lengths, found = corpus.lengths() + 1, []
         for _ in range(200):
             dealt = np.repeat(random.permutation(len(lengths)) < share * len(lengths), lengths)
@@ -61,5 +72,6 @@ if __name__ == "__main__":
     corpus = grammar(corpora.treebank(), symbols="penn").corpus
     show(["Moves", "Penalty", "KL from the data", "Held-out bits"], moves(corpus))
     show(["Window", "Default penalty", "Penalty 1e-3", "Penalty 1e-6"], windows(corpus))
+    show(["`--vocabulary`", "English, held out", "Spanish", "Finnish"], vocabularies())
     show(["Cluster on", "Top split", "Bits kept by 4 classes", "8", "16"], clusterings(corpus))
     show(["Corpus", "Smaller part", "Mean distance", "Mean floor"], floors())

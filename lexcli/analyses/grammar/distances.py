@@ -203,7 +203,7 @@ class Distances(Result):
             names,
             value_label="Jensen-Shannon divergence, bits",
             texts=np.char.mod("%.3f", values).tolist() if len(names) <= MOST_NUMBERED else None,
-            tree=Tree(self.linkage, order, "from the floor (0) to 1"),
+            tree=Tree(self.linkage, order, "share above the floor"),
         )
         title, listed = "The nearest to each", self.summary
         if len(self.rows) <= MOST_LISTED:

@@ -20,7 +20,8 @@ from lexcli.charts.model import (
     Plot,
     Points,
 )
-from lexcli.charts.view import View, show_cell
+from lexcli.charts.view import View
+from lexcli.core.text import show_cell
 from lexcli.core.wording import mention
 from lexcli.corpus.series import unused_name
 from lexcli.measures.significance import SIGNIFICANCE
