@@ -41,7 +41,7 @@ def clusterings(english):
 
 
 def vocabularies():
-    english, *others = (corpora.treebank(language) for language in ("en", "es", "fi"))
+    english, *others = (corpora.SHARED / f"data/ud-{each}-pud" for each in ("en", "es", "fi"))
     for vocabulary in (30, 300, 2000):
         options = {"symbols": "words", "vocabulary": vocabulary}
         fits = [grammar(english, score=other, **options).summary[0] for other in others]

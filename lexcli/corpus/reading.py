@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lexcli.core.errors import InputError, SettingError
+from lexcli.core.names import Names
 from lexcli.core.progress import Progress, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.wording import mention
@@ -14,8 +15,14 @@ from lexcli.corpus.assembly import MESSAGE_FORMATS, read_source
 from lexcli.corpus.sample import load_sample
 from lexcli.corpus.sampling import Sampler, draw_generator, sample_size
 from lexcli.corpus.series import Corpus, Unpadded
-from lexcli.corpus.settings import KEEP_ALL, CorpusSettings, MessageSettings, ReadingSettings
-from lexcli.corpus.sources import READY, CorpusLike, File, Labels, Source, find_sources
+from lexcli.corpus.settings import (
+    KEEP_ALL,
+    RECORDED,
+    CorpusSettings,
+    MessageSettings,
+    ReadingSettings,
+)
+from lexcli.corpus.sources import READY, CorpusLike, File, Source, find_sources
 
 # The formats that a setting bears on, and those in words.
 _SCOPES = {
@@ -41,7 +48,7 @@ def read_whole(
     settings: CorpusSettings,
     *,
     pool: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     consecutive: bool = False,
     progress: Progress = unwatched,
@@ -66,6 +73,12 @@ def read_whole(
     return read
 
 
+def recorded(corpus: Corpus, settings: ReadingSettings) -> dict[str, Any]:
+    """The `RECORDED` settings as they were used. `vocabulary` is None if nothing was lumped."""
+    used = settings.columns() | {"vocabulary": corpus.rest, "sample": corpus.sample}
+    return {name: used[name] for name in RECORDED}
+
+
 def read_like(
     text: CorpusLike, model: Corpus, settings: ReadingSettings, *, progress: Progress = unwatched
 ) -> Corpus:
@@ -88,7 +101,7 @@ def read_messages(messages: Iterable[Any], settings: MessageSettings, name: str)
 
 
 def gather(
-    corpora: Sequence[CorpusLike], settings: ReadingSettings, pool: bool, label: Labels
+    corpora: Sequence[CorpusLike], settings: ReadingSettings, pool: bool, label: Names
 ) -> list[Source]:
     """The sources of a command, or the embedded sample. A setting that none needs is refused."""
     sources = find_sources(corpora or [load_sample(settings.symbols)], settings, pool, label)

@@ -15,6 +15,8 @@ SPELLED = ("words", "lemmas", "letters")
 """The symbols that come from a word's spelling, of which there can be any number."""
 KEEP_ALL = "none"
 SMALLEST = "smallest"
+RECORDED = ("vocabulary", "case", "end_token", "padding", "sample")
+"""The settings of reading that a summary records."""
 
 _SIZE = Number(default=None, help="", least=2, most=1e15, whole=True)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.files import STANDARD_INPUT, PathLike, refuse_piped_twice
-from lexcli.core.names import as_labels
+from lexcli.core.names import Names, as_labels
 from lexcli.core.wording import mention
 from lexcli.corpus import objects
 from lexcli.corpus.folders import Listing, format_of, is_pattern, list_folder
@@ -18,7 +18,7 @@ from lexcli.corpus.settings import ReadingSettings
 
 CorpusLike = PathLike | Corpus | Iterable[Any]
 """A file, a folder or a pattern; or a sequence of messages, or of sentences of (word, tag)."""
-Labels = str | Sequence[str] | None
+Labels = Names
 
 READY = "corpus"
 """The format of a Corpus that is already read."""
@@ -54,7 +54,7 @@ class Source:
 
 
 def find_sources(
-    corpora: Sequence[CorpusLike], settings: ReadingSettings, pool: bool, label: Labels = None
+    corpora: Sequence[CorpusLike], settings: ReadingSettings, pool: bool, label: Names = None
 ) -> list[Source]:
     """One source for each argument, or one for them all. Their names differ."""
     paths = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in corpora]
@@ -93,7 +93,7 @@ def distinct_names(short: Sequence[str], paths: Sequence[str | None]) -> list[st
     return [f"{name} {n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
 
 
-def check_labels(label: Labels, count: int) -> list[str]:
+def check_labels(label: Names, count: int) -> list[str]:
     """The labels as a list: one for each of `count` corpora, or none."""
     labels = as_labels(label)
     if labels and len(labels) != count:

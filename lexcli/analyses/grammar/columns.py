@@ -1,5 +1,7 @@
 """The columns of each table, so that a request for another is refused before the work."""
 
+from lexcli.corpus.settings import RECORDED
+
 _PAIR = ["first", "second"]
 _POSITIONS = ["first_position", "second_position"]
 _COSTS = ["energy", "mean_energy", "bits_per_symbol"]
@@ -13,7 +15,7 @@ _LISTINGS = {
 
 def row_columns(listing: str, window: int) -> list[str]:
     if listing == "distances":
-        return [*_PAIR, "distance", "floor", "first_pairs", "second_pairs", "seed"]
+        return [*_PAIR, "distance", "distance_chance", "first_pairs", "second_pairs", "seed"]
     positions = _POSITIONS if window > 2 else []
     pairs = [*_PAIR, "count", "probability", "energy", "coupling", *positions]
     return [*_LISTINGS.get(listing, pairs), "corpus"]
@@ -21,10 +23,19 @@ def row_columns(listing: str, window: int) -> list[str]:
 
 def summary_columns(listing: str) -> list[str]:
     if listing == "distances":
-        return ["corpus", "symbols", "pairs", "nearest", "distance", "floor", "seed"]
+        return [
+            "corpus",
+            "symbols",
+            "pairs",
+            "nearest",
+            "distance",
+            "distance_chance",
+            *RECORDED,
+            "seed",
+        ]
     return [
         *["corpus", "symbols", "classes", "pairs", "information", "kl", "converged", "iterations"],
         *("held_out_bits", "held_out_bits_pairs"),
         *(["scored", "scored_bits", "scored_unknown"] if listing == "score" else []),
-        *["moves", "window", "smoothing", "penalty", "cluster_on", "sample", "seed", "partition"],
+        *["moves", "window", "smoothing", "penalty", "cluster_on", *RECORDED, "seed", "partition"],
     ]

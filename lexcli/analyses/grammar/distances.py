@@ -15,8 +15,10 @@ from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.progress import Progress, unwatched
+from lexcli.corpus.reading import recorded
 from lexcli.corpus.series import Corpus
-from lexcli.tables.table import Table
+from lexcli.corpus.settings import CorpusSettings
+from lexcli.tables.table import Row, Table
 
 _OUTCOMES = 96
 """The smaller corpus's counts that are summed over. Past a mean of half this, the term is level."""
@@ -116,8 +118,10 @@ class Distances(Result):
     pairs: list[int]
     symbols: str
     matrix: Floats
-    floor: Floats
+    chance: Floats
     """The distance that sampling alone would give."""
+    reading: Row
+    """The settings that the corpora were read with."""
     seed: int | None = None
     """Of the samples, if any were drawn."""
 
@@ -126,6 +130,7 @@ class Distances(Result):
         cls,
         corpora: Sequence[Corpus],
         labels: Integers | None,
+        reading: CorpusSettings,
         seed: int | None,
         progress: Progress = unwatched,
     ) -> Self:
@@ -141,12 +146,14 @@ class Distances(Result):
             found[:, first, second] = compare(tables[first], tables[second])
         names, pairs = [each.name for each in corpora], [int(each.pairs) for each in tables]
         matrix, floor = found + found.mT
-        return cls(names, pairs, corpora[0].symbols, matrix, floor, seed)
+        return cls(
+            names, pairs, corpora[0].symbols, matrix, floor, recorded(corpora[0], reading), seed
+        )
 
     @cached_property
     def excess(self) -> Floats:
         """The share of the way from the floor to 1. By this, no corpus is far for being small."""
-        excess: Floats = (self.matrix - self.floor) / np.maximum(1 - self.floor, 1e-9)
+        excess: Floats = (self.matrix - self.chance) / np.maximum(1 - self.chance, 1e-9)
         return excess
 
     @cached_property
@@ -166,7 +173,7 @@ class Distances(Result):
             "first": names[firsts],
             "second": names[seconds],
             "distance": self.matrix[firsts, seconds],
-            "floor": self.floor[firsts, seconds],
+            "distance_chance": self.chance[firsts, seconds],
             "first_pairs": pairs[firsts],
             "second_pairs": pairs[seconds],
             "seed": np.full(len(firsts), self.seed),
@@ -184,7 +191,8 @@ class Distances(Result):
                 "pairs": self.pairs[own],
                 "nearest": self.names[other],
                 "distance": float(self.matrix[own, other]),
-                "floor": float(self.floor[own, other]),
+                "distance_chance": float(self.chance[own, other]),
+                **self.reading,
                 "seed": self.seed,
             }
             for own, other in enumerate(nearest)
@@ -209,10 +217,10 @@ class Distances(Result):
         if len(self.rows) <= MOST_LISTED:
             nearest_first = np.argsort(self.excess[np.triu_indices(len(names), 1)]).tolist()
             title, listed = "From the most alike", self.rows.take(nearest_first)
-        shown = listed.without("symbols", "seed")
+        shown = listed.without("symbols", *self.reading, "seed")
         sentences = [
             "The distance runs from 0, for equal tables of pairs, to 1, for no pair in common.",
-            "The floor is what two samples of one language would give at these sizes.",
+            "Its floor, distance_chance, is what two samples of one language give at these sizes.",
             *([] if self.seed is None else [f"The seed is {self.seed}."]),
         ]
         tables = {title: shown}

@@ -30,7 +30,7 @@ from lexcli.core.files import PathLike
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.wording import mention
-from lexcli.corpus.reading import read_like
+from lexcli.corpus.reading import read_like, recorded
 from lexcli.corpus.series import Corpus
 from lexcli.corpus.sources import CorpusLike
 from lexcli.tables.table import Row, Table
@@ -179,7 +179,8 @@ class Grammar(Result):
             **(self.listing.summary if self.listing else {}),
             "moves": used["moves"],
             "window": model.width,
-            **{name: used[name] for name in ("smoothing", "penalty", "cluster_on", "sample")},
+            **{name: used[name] for name in ("smoothing", "penalty", "cluster_on")},
+            **recorded(self.corpus, hierarchy.reading),
             "seed": self.seed,
             "partition": list(self.classes.values()),
         }

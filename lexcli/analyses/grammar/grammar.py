@@ -24,13 +24,14 @@ from lexcli.charts.view import View
 from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import SettingError, refuse_unused
 from lexcli.core.files import PathLike
+from lexcli.core.names import Names
 from lexcli.core.progress import Progress, notes, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.wording import mention
 from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.reading import read_like, read_whole
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.corpus.sources import CorpusLike, Labels
+from lexcli.corpus.sources import CorpusLike
 from lexcli.tables.table import Table
 
 _OF_THE_SAMPLE = ("symbols", "sample", "vocabulary")
@@ -84,7 +85,7 @@ def grammars(
     score: CorpusLike | None = None,
     distances: bool = False,
     pool: bool | None = None,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress = unwatched,
@@ -126,7 +127,7 @@ def grammars(
     if distances:
         shared = on_one_alphabet(read_whole(corpora, reading, **options), reading.vocabulary, own)
         labels = None if own is None else apply_partition(own, shared[0])[0]
-        return Distances.of(shared, labels, seed, progress)
+        return Distances.of(shared, labels, reading, seed, progress)
     counted = reading
     if scoring and not corpora:  # The options for files are then the scored text's alone.
         counted = CorpusSettings.of({name: getattr(reading, name) for name in _OF_THE_SAMPLE})

@@ -10,6 +10,7 @@ import numpy as np
 
 from lexcli.analyses.lexicon.settings import CorpusOrTableSettings
 from lexcli.core.errors import InputError, SettingError
+from lexcli.core.names import COUNT_COLUMNS
 from lexcli.core.wording import mention
 from lexcli.corpus.coding import WORD_LIMIT
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 TOKEN_LIMIT = 10**15
 
-_COUNT_NAMES = ("count", "counts", "frequency", "freq", "occurrences", "n")
 _WORD_NAMES = ("word", "words", "token", "type", "symbol", "form", "term", "lemma")
 _TOTALS = ("", "total", "sum", "grand total")
 _ROWS_TO_JUDGE = 30
@@ -94,7 +94,7 @@ def _find_columns(
     guessed = False
     if count is None:
         numeric = [column for column in left if sheet.is_numeric(column)]
-        known = ["count"] if "count" in left else [c for c in left if c in _COUNT_NAMES]
+        known = ["count"] if "count" in left else [c for c in left if c in COUNT_COLUMNS]
         count, guessed = _only(sheet, "count_column", "counts", known or numeric), not known
         left.remove(count)
     if word is None and left:
@@ -125,7 +125,7 @@ def _header_row(sheet: "Sheet", *given: str | None) -> int | None:
     rows = [list(map(column_key, sheet.row(n))) for n in range(min(len(sheet), _ROWS_TO_JUDGE))]
     told = {column_key(name) for name in given if name and not name.isdecimal()}
     for place, row in enumerate(rows[:-1]):
-        if told & set(row) or (set(row) & set(_WORD_NAMES) and set(row) & set(_COUNT_NAMES)):
+        if told & set(row) or (set(row) & set(_WORD_NAMES) and set(row) & set(COUNT_COLUMNS)):
             return place
     for place, row in enumerate(rows):
         if any(re.fullmatch(r"_?\d[\d_.,'’%]*(e[_+]?\d+)?", cell) for cell in row):

@@ -24,13 +24,13 @@ LAW_NAMES = {
     "zipf_interval": "  its 95% interval",
     "zipf_xmin": "  the least count that it fits",
     "zipf_plausible": "  a power law is plausible",
-    "random_zipf_alpha": "  α of random typing",
+    "zipf_alpha_random": "  α of random typing",
     "heaps_exponent": "Heaps' exponent",
-    "random_heaps_exponent": "  of random typing",
+    "heaps_exponent_random": "  of random typing",
     "abbreviation_tau": "Kendall's τ of frequency and length",
-    "random_abbreviation_tau": "  of random typing",
+    "abbreviation_tau_random": "  of random typing",
     "abbreviation_optimality": "optimality Ψ of the lengths",
-    "random_abbreviation_optimality": "  Ψ of random typing",
+    "abbreviation_optimality_random": "  Ψ of random typing",
 }
 
 

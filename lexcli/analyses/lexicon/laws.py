@@ -187,6 +187,6 @@ class Laws:
         return {
             "unit": self.unit,
             **self.own.columns(),
-            "random_tokens": self.control and self.control.tokens,
-            **{f"random_{name}": control.get(name) for name in _OF_CONTROL},
+            "tokens_random": self.control and self.control.tokens,
+            **{f"{name}_random": control.get(name) for name in _OF_CONTROL},
         }

@@ -20,6 +20,7 @@ from lexcli.analyses.lexicon.settings import (
 from lexcli.analyses.lexicon.statistics import measure
 from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import InputError, SettingError, refuse_unused
+from lexcli.core.names import Names
 from lexcli.core.progress import Progress, notes, unwatched
 from lexcli.core.seeds import derive_seed, resolve_seed
 from lexcli.core.wording import mention
@@ -29,7 +30,7 @@ from lexcli.corpus.objects import word_counts
 from lexcli.corpus.padding import find_fillers, padding_tokens
 from lexcli.corpus.reading import follow, gather
 from lexcli.corpus.sampling import draw_generator, sample_size
-from lexcli.corpus.sources import READY, CorpusLike, Labels, Source
+from lexcli.corpus.sources import READY, CorpusLike, Source
 from lexcli.tables.table import Row
 
 
@@ -40,7 +41,7 @@ def lexicon(
     laws: bool = False,
     frequencies: bool = False,
     pool: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress = unwatched,

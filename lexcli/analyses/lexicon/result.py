@@ -69,7 +69,12 @@ class Lexicons(Result):
     @cached_property
     def summary(self) -> Table:
         """A row per corpus."""
-        names = ("padding", "end_token", *(("sample", "draws") if self.reading.sample else ()))
+        names = (
+            "case",
+            "padding",
+            "end_token",
+            *(("sample", "draws") if self.reading.sample else ()),
+        )
         settings = {name: getattr(self.reading, name) for name in names} | {"seed": self.seed}
         return Table.from_rows(each.row() | settings for each in self.lexicons)
 
@@ -80,14 +85,14 @@ class Lexicons(Result):
 
     @cached_property
     def heaps(self) -> Table:
-        """Heaps' curve of each corpus: the `types` expected among so many `tokens`."""
+        """Heaps' curve of each corpus: the `unique_tokens` expected among so many `tokens`."""
         rows = []
         for each in self.lexicons:
             if each.laws is None:
                 raise SettingError("laws", "must be asked for, to have Heaps' curve")
             sizes, types = (column.tolist() for column in each.laws.own.heaps_curve())
             rows.append(
-                Table({"corpus": [each.name] * len(sizes), "tokens": sizes, "types": types})
+                Table({"corpus": [each.name] * len(sizes), "tokens": sizes, "unique_tokens": types})
             )
         return Table.join(rows)
 

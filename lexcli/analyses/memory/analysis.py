@@ -27,7 +27,7 @@ from lexcli.tables.table import Row, Table
 
 
 @dataclass(frozen=True)
-class Prediction:
+class HeldOutBits:
     """Held-out bits per symbol: for each length of history from 0, and of the pair grammar."""
 
     bits: list[float]
@@ -43,7 +43,7 @@ class Analysis:
     jobs: int
     machine: Machine | None = field(default=None, init=False)
     _decay: Decay | None = field(default=None, init=False)
-    _prediction: Prediction | None = field(default=None, init=False)
+    _prediction: HeldOutBits | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.stream = Stream.of(self.corpus, self.within)
@@ -72,7 +72,7 @@ class Analysis:
         length = self.stream.sentence_length
         return length is not None and self.decay().distances[-1] > length
 
-    def prediction(self, progress: Progress = unwatched) -> Prediction:
+    def prediction(self, progress: Progress = unwatched) -> HeldOutBits:
         if self._prediction is None:
             self._prediction = self._predict(self._levels(progress))
         return self._prediction
@@ -94,12 +94,12 @@ class Analysis:
             return []
         return list(count_levels(self.stream, self.longest, progress))
 
-    def _predict(self, levels: list[Level]) -> Prediction:
+    def _predict(self, levels: list[Level]) -> HeldOutBits:
         if not levels:
-            return Prediction([], None)
+            return HeldOutBits([], None)
         naming = self.stream.naming_bits
         bits = [each + naming for each in held_out_bits(levels)]
-        return Prediction(bits, pair_grammar_bits(levels[1]) + naming)
+        return HeldOutBits(bits, pair_grammar_bits(levels[1]) + naming)
 
     def distances(self) -> Table:
         decay = self.decay()
@@ -107,10 +107,10 @@ class Analysis:
             "distance": decay.distances,
             "pairs": decay.pairs,
             "information": decay.information,
-            "floor": decay.floor,
-            "floor_low": decay.floor_low,
-            "floor_high": decay.floor_high,
-            "chain": decay.chain,
+            "information_chance": decay.floor,
+            "information_chance_low": decay.floor_low,
+            "information_chance_high": decay.floor_high,
+            "information_chain": decay.chain,
             "threshold": decay.threshold,
             "clear": decay.clear,
         }

@@ -14,19 +14,21 @@ from lexcli.charts.result import Result
 from lexcli.charts.view import View
 from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import refuse_unused
+from lexcli.core.names import Names
 from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.seeds import derive_seed, resolve_seed
 from lexcli.core.wording import mention
 from lexcli.core.workers import resolve_jobs
-from lexcli.corpus.reading import read_corpora
+from lexcli.corpus.reading import read_corpora, recorded
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.corpus.sources import CorpusLike, Labels
+from lexcli.corpus.sources import CorpusLike
 from lexcli.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Memory(Result):
     analyses: Sequence[Analysis]
+    reading: CorpusSettings
     seed: int
     sentences: Table | None = None
 
@@ -61,17 +63,20 @@ class Memory(Result):
         return Table.from_rows(
             {"corpus": each.corpus.name, "symbols": each.corpus.symbols}
             | each.summary(longest)
-            | {"within": each.within, "sample": each.corpus.sample, "seed": self.seed}
+            | {"within": each.within, **recorded(each.corpus, self.reading), "seed": self.seed}
             | {"verdict": " ".join(verdict(each))}
             for each in self.analyses
         )
 
-    def generate(self, count: int = 1, progress: Progress = unwatched) -> Table:
+    def generate(
+        self, count: int = 1, seed: int | None = None, progress: Progress = unwatched
+    ) -> Table:
         """Sentences from each corpus's ε-machine, with their symbols joined by spaces."""
+        seed = self.seed if seed is None else resolve_seed(seed)
+        count, speaking = SENTENCES.check(count), derive_seed(seed, "sentences")
 
         def speak(each: Analysis) -> Table:
-            seed = derive_seed(self.seed, "sentences")
-            spoken = each.find_machine(progress).speak(SENTENCES.check(count), seed, progress)
+            spoken = each.find_machine(progress).speak(count, speaking, progress)
             return Table(
                 {
                     "sentence": list(range(1, len(spoken) + 1)),
@@ -80,7 +85,7 @@ class Memory(Result):
                 }
             )
 
-        return self._join(speak, seed=self.seed)
+        return self._join(speak, seed=seed)
 
     def headline(self) -> str:
         return ", ".join(each.corpus.name for each in self.analyses)
@@ -104,7 +109,7 @@ def memory(
     states: bool = False,
     generate: int | None = None,
     pool: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress = unwatched,
@@ -129,5 +134,5 @@ def memory(
     for done, each in enumerate(analyses):
         work = each.find_machine if states or count else each.decay
         work(part_of(progress, done, len(analyses)))
-    result = Memory(analyses, seed)
-    return replace(result, sentences=result.generate(count, progress)) if count else result
+    result = Memory(analyses, reading, seed)
+    return replace(result, sentences=result.generate(count, seed, progress)) if count else result

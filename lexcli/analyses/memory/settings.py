@@ -21,7 +21,7 @@ class MemorySettings(Settings):
     shuffles: int | None = integer(
         None,
         f"Shuffled copies for the floor. By default {MOST_SHUFFLES}, and down to {FEWEST_SHUFFLES} "
-        "for a large corpus.",
+        "for a large corpus. Counted information means nothing without them.",
         least=5,
         most=10**4,
     )

@@ -22,11 +22,12 @@ from lexcli.charts.view import View
 from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import SettingError
 from lexcli.core.files import PathLike
+from lexcli.core.names import Names
 from lexcli.core.progress import Progress, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.corpus.sources import CorpusLike, Labels
+from lexcli.corpus.sources import CorpusLike
 from lexcli.tables.table import Table
 
 
@@ -85,7 +86,7 @@ def pareto(
     save_partition: PathLike | None = None,
     overwrite: bool = False,
     pool: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress = unwatched,

@@ -31,7 +31,10 @@ def test_the_distance_is_scipys_jensen_shannon_squared(corpus_of):
     corpora = [corpus_of(language(6, 0, seed)(50 + 100 * seed), 6, f"c{seed}") for seed in range(3)]
     tables = {each.name: text_of(each).pair_counts().ravel() for each in corpora}
     rows = grammars(*corpora, distances=True).rows
-    assert list(rows.columns)[:4] == ["first", "second", "distance", "floor"] and len(rows) == 3
+    assert (
+        list(rows.columns)[:4] == ["first", "second", "distance", "distance_chance"]
+        and len(rows) == 3
+    )
     for row in rows:
         plain = jensenshannon(tables[row["first"]], tables[row["second"]], base=2) ** 2
         assert row["distance"] == pytest.approx(plain)

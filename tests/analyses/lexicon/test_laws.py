@@ -126,7 +126,7 @@ def test_what_is_undefined_is_empty_and_explained(cli, tmp_path):
     (tmp_path / "a.tok").write_text("1 2\n2 1\n1 2\n")
     result = json.loads(cli("lexicon", "a.tok", "--laws", "--format", "json").stdout)
     assert result["rows"][0]["zipf_alpha"] is result["rows"][0]["abbreviation_tau"] is None
-    assert result["heaps"][-1] == {"corpus": "a.tok", "tokens": 3, "types": 2}
+    assert result["heaps"][-1] == {"corpus": "a.tok", "tokens": 3, "unique_tokens": 2}
     shown = " ".join(cli("lexicon", "a.tok", "--laws", "--format", "table").stdout.split())
     assert "too few different counts" in shown
     assert "one length or one count" in shown

@@ -40,7 +40,7 @@ def test_within_keeps_pairs_inside_messages():
     for row in rows:
         expected = plain_information(messages, row["distance"])
         assert (row["pairs"], row["information"]) == pytest.approx(expected, abs=1e-10)
-    assert rows[0]["chain"] == pytest.approx(rows[0]["information"])
+    assert rows[0]["information_chain"] == pytest.approx(rows[0]["information"])
 
 
 def test_the_english_treebank(shared):
@@ -49,8 +49,8 @@ def test_the_english_treebank(shared):
     at = np.array([1, 2, 3, 5, 8, 16]) - 1
     counted, chain = [0.678, 0.156, 0.042, 0.017, 0.012, 0.011], [0.678, 0.102, 0.016, 0.001, 0, 0]
     assert column(result, "information")[at] == pytest.approx(counted, abs=0.0005)
-    assert column(result, "chain")[at] == pytest.approx(chain, abs=0.0005)
-    assert column(result, "floor")[20:].mean() == pytest.approx(0.0088, abs=0.0003)
+    assert column(result, "information_chain")[at] == pytest.approx(chain, abs=0.0005)
+    assert column(result, "information_chance")[20:].mean() == pytest.approx(0.0088, abs=0.0003)
     summary, grammar = result.summary[0], lexcli.grammar(path).summary[0]
     assert summary["decay"] == "undecided" and "under a decade" in summary["verdict"]
     assert summary["held_out_bits_pairs"] == pytest.approx(grammar["held_out_bits"], abs=0.005)
@@ -61,7 +61,7 @@ def test_a_markov_chain_matches_its_closed_form():
     same = (1 + 0.9 ** np.arange(1, 101)) / 2
     exact = 1 + same * np.log2(same) + (1 - same) * np.log2(1 - same)
     assert column(result, "information") == pytest.approx(exact, abs=0.006)
-    assert column(result, "chain") == pytest.approx(exact, abs=0.004)
+    assert column(result, "information_chain") == pytest.approx(exact, abs=0.004)
     summary = result.summary[0]
     assert summary["decay"] == "exponential" and not summary["outlasts_chain"]
     assert summary["exponential_length"] == pytest.approx(-0.5 / np.log(0.9), rel=0.1)
@@ -86,14 +86,16 @@ def test_the_chain_within_messages_allows_for_the_symbols_that_end_them():
         symbol = bisect(limits[symbol], draw)
         messages.append([]) if symbol == 3 else messages[-1].append(symbol)
     result = measure(messages, within=True, max_distance=5, padding="none")
-    assert column(result, "chain") == pytest.approx(column(result, "information"), abs=0.006)
+    assert column(result, "information_chain") == pytest.approx(
+        column(result, "information"), abs=0.006
+    )
 
 
 def test_the_chain_of_a_sparse_table_is_that_of_a_dense_one(monkeypatch):
     source = corpus(sticky(np.random.default_rng(0), 2000, 5, 0.9))
-    dense = column(measure(source), "chain")
+    dense = column(measure(source), "information_chain")
     monkeypatch.setattr("lexcli.analyses.memory.decay._SPARSE", 2)
-    assert column(measure(source), "chain") == pytest.approx(dense, abs=1e-10)
+    assert column(measure(source), "information_chain") == pytest.approx(dense, abs=1e-10)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +117,10 @@ def test_independent_symbols_show_no_reach(make):
 
 def test_the_band_holds_most_of_an_independent_text():
     result = measure(corpus(np.random.default_rng(0).integers(9, size=5000)), shuffles=99)
-    low, value, high = (column(result, name) for name in ("floor_low", "information", "floor_high"))
+    low, value, high = (
+        column(result, name)
+        for name in ("information_chance_low", "information", "information_chance_high")
+    )
     assert 88 <= ((low <= value) & (value <= high)).sum() < 100
 
 
@@ -138,7 +143,10 @@ def test_a_period_is_put_down_to_the_length_of_the_messages():
 def test_the_result_follows_the_seed_and_not_the_jobs():
     source = corpus(coin(np.random.default_rng(0), 500))
     first, second, other = (measure(source, seed=s, jobs=j) for s, j in [(1, 1), (1, 2), (2, 1)])
-    assert first.rows == second.rows and (column(first, "floor") != column(other, "floor")).any()
+    assert (
+        first.rows == second.rows
+        and (column(first, "information_chance") != column(other, "information_chance")).any()
+    )
     assert first.summary[0]["entropy_rate_bound"] is None
 
 
