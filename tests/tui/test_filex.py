@@ -2,6 +2,7 @@
 
 import re
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -150,3 +151,11 @@ async def test_help_zoom_and_theme(lab):
 )
 def test_an_arrow_goes_to_the_next_round_value_in_range(name, value, direction, expected):
     assert step(lookup(FilexSettings, name), value, direction) == expected
+
+
+async def test_quitting_while_a_screen_is_being_built_is_clean(lab):
+    async with lab(corpus=Path("absent.txt")) as user:
+        user.app.switch_mode("pareto")
+        user.app.switch_mode("filex")
+        user.app.exit()
+    assert user.app.return_code == 0

@@ -14,6 +14,7 @@ from lexcli.corpus.settings import MessageSettings, ReadingSettings
 from lexcli.tables.settings import TableSettings
 from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
+from lexcli.tui.session import Session
 from lexcli.tui.widgets.fields import Field
 
 Group = TypeVar("Group", bound=Settings)
@@ -49,6 +50,10 @@ class CorpusScreen(LabScreen):
     _shared: Path | None = None
     """The session's corpus as this screen left it. Another is another screen's choice."""
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._use(session.corpus)
+
     def hidden(self, values: Mapping[str, Any]) -> set[str]:
         """Where the format is not known yet, its fields stay, as an error may ask for one."""
         path, idle = self.corpus, set[str]()
@@ -60,12 +65,11 @@ class CorpusScreen(LabScreen):
         elif kind := values.get("input_format") or (path.suffix == ".conllu" and "conllu"):
             idle |= set() if kind == "columns" else {"word_column", "tag_column"}
             idle |= set(parameters(MessageSettings)) if kind in _ANNOTATED else set()
+        if values.get("symbols") not in (None, "words", "lemmas", "letters"):
+            idle.add("case")
         if not (path and path.is_dir()):
             idle.add("include")
         return super().hidden(values) | idle
-
-    def on_mount(self) -> None:
-        self._use(self.session.corpus)
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         if self.session.corpus != self._shared:

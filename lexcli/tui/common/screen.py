@@ -129,14 +129,14 @@ class LabScreen(Screen[None]):
             event.prevent_default()
 
     def on_screen_suspend(self) -> None:
-        if not self.is_active:
+        if self.timeline.playing and not self.is_active:
             self.timeline.play(False)
 
     def set_focus(
         self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False
     ) -> None:
         field = widget.parent if widget and isinstance(widget.parent, Field) else widget
-        if isinstance(field, Field):
+        if isinstance(field, Field) and field.is_attached:  # It is not, as the app closes.
             self.query_one("#hint", Static).update(field.parameter.help, layout=False)
             field.scroll_visible()
             widget, scroll_visible = field.editor(), False

@@ -34,7 +34,7 @@ class _Files(DirectoryTree):
 
 
 class BrowseDialog(Dialog[Picked | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)"), ("backspace", "go_up")]
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "cancel"), ("backspace", "go_up")]
     AUTO_FOCUS = "Input"
 
     def __init__(self, title: str, start: Path, offers_sample: bool = False) -> None:
@@ -56,7 +56,7 @@ class BrowseDialog(Dialog[Picked | None]):
                 yield Button("Use this folder", id="folder", compact=True)
                 if self._offers_sample:
                     yield Button("Use the sample", id="sample", compact=True)
-                yield Button("Cancel", action="screen.dismiss(None)", compact=True)
+                yield Button("Cancel", action="screen.cancel", compact=True)
 
     def key_down(self) -> None:
         if isinstance(self.focused, Input):

@@ -22,7 +22,7 @@ from lexcli.tui.jobs import Job, Lane
 class SaveDialog(Dialog[dict[str, Path] | None]):
     """Gives the files that it wrote, by kind."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)")]
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "cancel")]
 
     def __init__(self, name: str, scene: Scene) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class SaveDialog(Dialog[dict[str, Path] | None]):
             yield Static(where, id="message", markup=False)
             with Horizontal(classes="buttons"):
                 yield Button("Save", "primary", id="save", compact=True)
-                yield Button("Cancel", action="screen.dismiss(None)", compact=True)
+                yield Button("Cancel", action="screen.cancel", compact=True)
 
     @on(Input.Submitted)
     @on(Button.Pressed, "#save")
