@@ -24,6 +24,11 @@ def first_screen() -> Iterator[Figure]:
     yield Figure("TUI: first screen", screen, "s", at_most=1, detail=f"its charts at {chart:.2f} s")
 
 
+def _delays(name: str, times: list[float]) -> Figure:
+    worst = f"median of {len(times)}, slowest {max(times):.0f} ms"
+    return Figure(name, statistics.median(times), "ms", at_most=50, detail=worst)
+
+
 def keys(size: tuple[int, int]) -> Iterator[Figure]:
     """From the key's byte going in to the changed text coming out, during the paper's sweeps."""
 
@@ -34,9 +39,7 @@ def keys(size: tuple[int, int]) -> Iterator[Figure]:
         return 1000 * seconds
 
     def figure(job: str, times: list[float]) -> Figure:
-        worst = f"median of {len(times)}, slowest {max(times):.0f} ms"
-        name = "TUI at {}×{}, in a sweep: {}".format(*size, job)
-        return Figure(name, statistics.median(times), "ms", at_most=50, detail=worst)
+        return _delays("TUI at {}×{}, in a sweep: {}".format(*size, job), times)
 
     with Terminal("--seed", 1, size=size) as app:
         app.wait_for("word, by rank")
@@ -51,6 +54,19 @@ def keys(size: tuple[int, int]) -> Iterator[Figure]:
         app.press("q")
         quitting = app.wait_for_exit()
     yield Figure("TUI at {}×{}: quit in a sweep".format(*size), quitting, "s", at_most=1)
+
+
+def first_visits(size: tuple[int, int]) -> Iterator[Figure]:
+    """Each screen starts its work as it opens, so all but the first come amid that of others."""
+    with Terminal("--seed", 1, size=size) as app:
+        app.wait_for("word, by rank")
+        app.idle(2)
+        times = []
+        for key in "twslgpm":
+            app.press(key)
+            times.append(1000 * app.wait_for("Zoom"))
+            app.idle(0.5)
+    yield _delays("TUI at {}×{}: the first visit to a screen".format(*size), times)
 
 
 def sweep() -> Iterator[Figure]:
@@ -85,6 +101,7 @@ def measure() -> Iterator[Figure]:
     yield from first_screen()
     for size in SIZES:
         yield from keys(size)
+        yield from first_visits(size)
     yield from sweep()
     yield from four_panels()
 
@@ -94,7 +111,9 @@ def soak() -> Iterator[Figure]:
     round_of_keys = [
         *("f", "n", UP, DOWN, " ", "", " ", "?", ESCAPE),
         *("t", "n", "", "[", "[", " ", "", "z", ESCAPE),
+        *("w", "n", "", "[", "x"),
         *("s", "n", "r", "", "x"),
+        *("l", "]", "n", "", "m", "n", "]", "]"),
         *("g", "[", DOWN, "[", UP, "]", "]"),
         *("p", "]", "n", "[", "d", "c"),
     ]

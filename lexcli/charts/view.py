@@ -6,7 +6,6 @@ from typing import Any
 
 from lexcli.charts.model import Chart
 from lexcli.core.errors import SettingError
-from lexcli.core.text import show_cell as show_cell
 from lexcli.tables.table import Table
 
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from lexcli.tui.common.replay import Replay
 
 _CHEAP_SECONDS = 5
+_REDRAW_SECONDS = 0.6
+"""Drawing takes a core, and Python, from the run."""
 
 
 class TrainingScreen(LabScreen):
@@ -32,6 +34,7 @@ class TrainingScreen(LabScreen):
     replay: "Replay | None" = None
     _shown = 0
     """How many snapshots the charts have."""
+    _next_redraw = 0.0
     _live = False
     """Whether `replay` is that of the newest job."""
 
@@ -59,7 +62,7 @@ class TrainingScreen(LabScreen):
         self.start(work, self._finished)
 
     def _began(self, replay: "Replay") -> None:
-        self.replay, self._shown, self._live = replay, 0, True
+        self.replay, self._shown, self._next_redraw, self._live = replay, 0, 0, True
 
     def show_work(self, job: Job) -> None:
         replay = self.replay
@@ -67,7 +70,8 @@ class TrainingScreen(LabScreen):
             self.timeline.show_work(None, "Getting ready…", job.paused)
         elif not job.paused:
             self.unsaved_seconds = replay.seconds
-            if len(replay.snapshots) > self._shown:
+            if len(replay.snapshots) > self._shown and job.seconds >= self._next_redraw:
+                self._next_redraw = job.seconds + _REDRAW_SECONDS
                 self._show_latest()
             self.timeline.show_work(job.share, f"{replay.place(replay.done)} · {replay.speed}/s")
 

@@ -24,8 +24,10 @@ class TrainReplay(Replay):
         return super().typed() | ({"episodes": self.settings.episodes} if self.settings.env else {})
 
     def make_run(self, progress: Progress, watch: Callable[[Snapshot], None]) -> TrainRun:
+        # An environment in Python takes longer to evaluate 48 times than to train.
+        snapshots = SNAPSHOTS // 3 if self.settings.env else SNAPSHOTS
         return run_training(
-            self.settings, self.seed, progress, snapshots=SNAPSHOTS, brief=True, watch=watch
+            self.settings, self.seed, progress, snapshots=snapshots, brief=True, watch=watch
         )
 
     def charts(self, snapshots: Sequence[Snapshot], index: int) -> dict[str, ChartMaker]:
