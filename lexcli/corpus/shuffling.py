@@ -23,13 +23,15 @@ def shuffled(series: Codes, end: int, file_starts: Integers, seed: int | list[in
 def _shuffle_files(series: Any, end: int, files: Integers, generator: Bits) -> Any:
     words, mixed = np.empty(len(series) + 1, np.uint16), np.empty(len(series), np.uint16)
     for file in range(len(files) - 1):
-        count = 0
-        for i in range(files[file], files[file + 1]):
+        # Unsigned indices skip a check for negatives.
+        places, count = range(np.uint64(files[file]), np.uint64(files[file + 1])), np.uint64(0)
+        for i in places:
             words[count] = series[i]
-            count += series[i] != end
-        shuffle(words, count, generator)
-        count = 0
-        for i in range(files[file], files[file + 1]):
-            mixed[i] = end if series[i] == end else words[count]
-            count += series[i] != end
+            count += np.uint64(series[i] != end)
+        shuffle(words, np.int64(count), generator)
+        count = np.uint64(0)
+        for i in places:
+            inner = np.uint64(series[i] != end)
+            mixed[i] = inner * words[count] + (np.uint64(1) - inner) * series[i]
+            count += inner
     return mixed

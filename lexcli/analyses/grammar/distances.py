@@ -45,18 +45,21 @@ class PairTable:
         """The pairs of symbols or, with `labels`, of their classes."""
         text = text_of(corpus)
         sentences = len(text.sentence_lengths)
-        owners = np.repeat(np.arange(sentences), text.sentence_lengths)[1:]
+        owners = np.repeat(np.arange(sentences, dtype=np.int32), text.sentence_lengths)[1:]
         if labels is not None:
             text = replace(text, series=labels[text.series])
         found = [(codes[whole], owners[span][whole]) for span, codes, whole in text.windows(2)]
-        codes, owners = np.concatenate(found, axis=1)
-        cells, places = np.unique(codes, return_inverse=True)
-        distinct, times = np.unique(places * sentences + owners, return_counts=True)
-        places, owners = np.divmod(distinct, sentences)
-        lengths = np.bincount(owners, times)
-        starts = np.flatnonzero(np.diff(places, prepend=-1))
-        sums = np.add.reduceat([times, times**2, times * lengths[owners]], starts, axis=1)
-        return cls(cells, sums, np.array([sentences, lengths.sum(), lengths @ lengths]))
+        codes, owners = map(np.concatenate, zip(*found, strict=True))
+        del found
+        lengths = np.bincount(owners).astype(np.float64)
+        owners = owners[np.argsort(codes, kind="stable")]
+        codes.sort()
+        opens_cell = np.diff(codes, prepend=-1) > 0
+        runs = np.flatnonzero(opens_cell | (np.diff(owners, prepend=-1) != 0))
+        times, starts = np.diff(runs, append=len(codes)), np.flatnonzero(opens_cell[runs])
+        sums = [np.add.reduceat(times * by, starts) for by in (1.0, times, lengths[owners[runs]])]
+        totals = np.array([sentences, lengths.sum(), lengths @ lengths])
+        return cls(codes[opens_cell], np.array(sums), totals)
 
     @property
     def pairs(self) -> float:

@@ -50,6 +50,7 @@ def held_out_naming_bits(corpus: Corpus, held: Booleans) -> float:
     """What it adds to each `held` symbol, on average, to say which word the lumped one is."""
     if corpus.rest is None:
         return 0.0
-    words = corpus.whole.alphabet
-    bits = naming_bits(words, lumped_counts(corpus, ~held), words)
-    return float(bits @ lumped_counts(corpus, held) / np.count_nonzero(held))
+    words, tested = corpus.whole.alphabet, lumped_counts(corpus, held)
+    named = [words[code] for code in np.flatnonzero(tested).tolist()]
+    bits = naming_bits(words, lumped_counts(corpus, ~held), named)
+    return float(bits @ tested[tested > 0] / np.count_nonzero(held))

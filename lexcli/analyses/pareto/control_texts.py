@@ -20,8 +20,9 @@ def shuffled_counts(text: Text, seed: int) -> Floats:
 @kernel
 def _count_pairs(series: NDArray[np.uint16], files: Integers, counts: NDArray[np.int32]) -> None:
     for file in range(len(files) - 1):
-        for i in range(files[file] + 1, files[file + 1]):
-            counts[series[i - 1], series[i]] += 1
+        text = series[files[file] : files[file + 1]]
+        for i in range(len(text) - 1):
+            counts[text[i], text[i + 1]] += 1
 
 
 def markov_counts(counts: Floats, seed: int) -> Floats:

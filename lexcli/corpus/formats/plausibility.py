@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from itertools import filterfalse, islice
+from operator import itemgetter
 
 import regex
 
@@ -10,7 +12,7 @@ from lexcli.corpus.blocks import Block
 from lexcli.corpus.settings import SPELLED
 
 _SAMPLE_CHARACTERS = 50_000
-_LONGEST_MATCH = 300
+_HEAD = itemgetter(slice(300))  # As much of a piece as is matched.
 _LEAST_WORDS_FOR_A_SHARE = 40
 _ENGLISH_SHARE = 0.08
 
@@ -98,8 +100,10 @@ def _lacks_spaces(sample: str) -> bool:
 
 
 def _mostly(pattern: str, pieces: list[str], share: float = 0.6) -> bool:
-    matches = re.compile(pattern).fullmatch
-    return sum(bool(matches(piece[:_LONGEST_MATCH])) for piece in pieces) > share * len(pieces)
+    """It stops at the miss that settles it, as a folder may have thousands of files."""
+    misses = filterfalse(re.compile(pattern).fullmatch, map(_HEAD, pieces))
+    allowed = len(pieces) - int(share * len(pieces)) - 1
+    return allowed >= 0 and next(islice(misses, allowed, None), None) is None
 
 
 def _has_columns(lines: list[str]) -> bool:

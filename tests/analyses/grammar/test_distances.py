@@ -87,3 +87,13 @@ def test_words_share_one_vocabulary_and_classes_merge_them():
 def test_what_a_comparison_cannot_use_is_refused(planted, options, message):
     with pytest.raises(SettingError, match=message):
         grammars(planted, planted, distances=True, **options)
+
+
+def test_languages_with_no_word_in_common_are_far_apart_however_many_words_are_rare():
+    words = np.random.default_rng(0).integers(1000, size=(3, 300, 10))
+    spoken = [
+        [[f"{name}{n}" for n in row] for row in each]
+        for name, each in zip("aab", words, strict=True)
+    ]
+    result = grammar(*spoken, symbols="words", distances=True, label=["a", "more", "b"])
+    assert result.matrix[0, 2] == pytest.approx(1) and result.summary[0]["nearest"] == "more"
