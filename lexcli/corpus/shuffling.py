@@ -28,7 +28,7 @@ def _shuffle_files(series: Any, end: int, files: Integers, generator: Bits) -> A
         for i in places:
             words[count] = series[i]
             count += np.uint64(series[i] != end)
-        shuffle(words, np.int64(count), generator)
+        shuffle(words, int(np.int64(count)), generator)
         count = np.uint64(0)
         for i in places:
             inner = np.uint64(series[i] != end)
