@@ -8,8 +8,9 @@ from typing import Any, TypeVar, overload
 
 import numba
 import numba.cpython.hashing  # It defines symbols that cached code may need.
+from llvmlite.binding import Linkage
 from numba import types
-from numba.core import caching, compiler, registry, serialize
+from numba.core import caching, codegen, compiler, registry, serialize
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
@@ -83,10 +84,35 @@ def step(function: Any = None, /, **options: Any) -> Any:
     return decorate if function is None else decorate(function)
 
 
+class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is optimised and assembled only as a part of each kernel that calls it.
+
+    numba would do both again at every level of calls, which doubles the time to compile.
+    """
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == Linkage.external:
+                function.linkage = Linkage.linkonce_odr  # Dropped wherever nothing calls it.
+                if b"alwaysinline" not in b" ".join(function.attributes):
+                    function.add_function_attribute("noinline")
+        self._shared_module = self._final_module.clone()
+        super()._optimize_final_module()
+
+
+class _RoutineCompiler(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        name = self.state.func_id.func_qualname
+        self.state.library = _Unfinished(self.state.targetctx.codegen(), name)
+        return super().define_pipelines()
+
+
 def routine(function: Function, inline: bool = False) -> Function:
     """A step that allocates nothing and that only kernels call, so it is quick to compile."""
     # Left unsaid, `forceinline` would follow the first caller's.
-    compiled: Any = step(_nrt=False, no_cpython_wrapper=True, forceinline=inline)(function)
+    compiled: Any = step(
+        _nrt=False, no_cpython_wrapper=True, forceinline=inline, pipeline_class=_RoutineCompiler
+    )(function)
     find_version = compiled.get_call_template
     # numba would otherwise compile another version for each constant that is passed in.
     compiled.get_call_template = lambda given, named: find_version(
