@@ -18,6 +18,7 @@ from lexcli.simd.lanes import (
     load,
     maximum,
     minimum,
+    multiply_add,
     reinterpret,
     store,
     to_floats,
@@ -26,7 +27,8 @@ from lexcli.simd.lanes import (
 LOG2_E = math.log2(math.e)
 
 _FRACTION_BITS = 23
-_ROUNDER = 1.5 * 2**_FRACTION_BITS  # Adding it leaves the nearest integer in the lowest bits.
+# Adding it leaves the nearest integer in the lowest bits, as the exponent of twice that power.
+_ROUNDER = 1.5 * 2**_FRACTION_BITS + 128
 _ROOT_HALF = int(np.float32(math.sqrt(0.5)).view(np.uint32))
 
 
@@ -36,20 +38,21 @@ def exp2(power: Any) -> Any:
     rounded = power + _ROUNDER
     rest = power - (rounded - _ROUNDER)
     square = rest * rest
-    high = (0.00133813025 * rest + 0.00966636852) * square + (0.0555038101 * rest + 0.24022349)
-    near_one = high * square + (0.693147181 * rest + 1.0)
-    return reinterpret(reinterpret(near_one) + (reinterpret(rounded) << _FRACTION_BITS))
+    high = (0.000669065125 * rest + 0.00483318426) * square + (0.02775190505 * rest + 0.120111745)
+    near_half = high * square + (0.3465735905 * rest + 0.5)
+    return near_half * reinterpret(reinterpret(rounded) << _FRACTION_BITS)
 
 
 @inlined
-def log2(value: Any) -> Any:
-    """The logarithm of a positive number, as 2 ** exponent × (1 + rest) with a small rest."""
+def minus_log2(value: Any) -> Any:
+    """−log₂ of a positive number, as 2 ** exponent × (1 + rest) with a small rest."""
     exponent = (reinterpret(value) - _ROOT_HALF) & -(2**_FRACTION_BITS)
     rest = reinterpret(reinterpret(value) - exponent) - 1.0
     square = rest * rest
-    low = (-0.359524455 * rest + 0.480613125) * square + (-0.721360179 * rest + 1.44269652)
-    high = 0.168186591 * square + (-0.267963871 * rest + 0.296119557)
-    return (high * (square * square) + low) * rest + to_floats(exponent) * 2.0**-_FRACTION_BITS
+    low = (0.359524455 * rest - 0.480613125) * square + (0.721360179 * rest - 1.44269652)
+    high = -0.168186591 * square + (0.267963871 * rest - 0.296119557)
+    of_rest = (high * (square * square) + low) * rest
+    return multiply_add(to_floats(exponent), -(2.0**-_FRACTION_BITS), of_rest)
 
 
 @inlined
@@ -76,4 +79,4 @@ def draw_gumbel(noise: Singles, rows: int, generator: Bits) -> None:
         counter += LANES * stride
     for _ in range(2):
         for place in range(0, rows * noise.shape[1], LANES):
-            store(noise, 0, place, 0.0 - log2(load(noise, 0, place)))
+            store(noise, 0, place, minus_log2(load(noise, 0, place)))

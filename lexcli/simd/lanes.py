@@ -1,20 +1,26 @@
-"""A numba type for sixteen numbers that are worked on at once.
+"""Sixteen numbers that are worked on at once, with the usual operators.
 
-It lowers to LLVM's generic vectors, which become one AVX-512 register, two AVX2 ones, or four of
-SSE or NEON. Arithmetic operators work on it, and broadcast a scalar operand to every lane. Loads
-and stores check no bounds: matrices are C-ordered float32, with rows padded to whole vectors.
+Loads and stores check no bounds: matrices are C-ordered float32, with rows padded to whole vectors.
+Where a `band` of rows stands for one row, a value holds a vector for each of them. They share a
+loop's overhead, and keep the processor busy while each waits for its own results.
 """
 
-import operator
 from collections.abc import Callable
+from functools import partial
+from itertools import product
 from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import pack_array, unpack_tuple
 from numba.extending import intrinsic as numba_intrinsic
-from numba.extending import lower_builtin, models, register_model, type_callable
 
-LANES = 16
+from lexcli.simd.lanes_type import BITS, FLOATS, INDEX, LanesType, as_vectors, lanewise, shuffle
+from lexcli.simd.lanes_type import LANES as LANES
+
+ONE, TWO, FOUR, SIX, EIGHT = ((0,) * rows for rows in (1, 2, 4, 6, 8))
+"""The heights of bands, as tuples of that length: a compiler knows a tuple's length."""
+
 BLOCK = 8  # The side of the squares that `transpose_block` turns.
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba_intrinsic
@@ -25,80 +31,10 @@ def padded(count: int) -> int:
     return -(-count // LANES) * LANES
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self, element: Any) -> None:
-        self.element = element
-        super().__init__(name=f"Lanes({element})")
-
-
-def _lanes_model(manager: Any, lanes: _LanesType) -> Any:
-    element = manager.lookup(lanes.element).get_value_type()
-    return models.PrimitiveModel(manager, lanes, ir.VectorType(element, LANES))
-
-
-register_model(_LanesType)(_lanes_model)
-_FLOATS, _BITS = _LanesType(types.float32), _LanesType(types.uint32)
-_INDEX = ir.IntType(32)
-
-
-def _shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
-    mask = ir.Constant(ir.VectorType(_INDEX, len(picks)), picks)
-    return builder.shuffle_vector(first, second, mask)
-
-
-def _as_lanes(context: Any, builder: Any, value: Any, given: Any, lanes: _LanesType) -> Any:
-    if given == lanes:
-        return value
-    scalar = context.cast(builder, value, given, lanes.element)
-    single = builder.insert_element(context.get_constant_undef(lanes), scalar, _INDEX(0))
-    return _shuffle(builder, single, single, [0] * LANES)
-
-
-def _lanewise(emit: Callable[..., Any], result: _LanesType, *operands: Any) -> Any:
-    """The signature and code of an operation on operands of one kind, or scalars."""
-    lanes = next((kind for kind in operands if isinstance(kind, _LanesType)), result)
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pairs = zip(values, signature.args, strict=True)
-        return emit(builder, *(_as_lanes(context, builder, *pair, lanes) for pair in pairs))
-
-    return result(*operands), generate
-
-
-def _define_operator(name: str, on_floats: str = "", on_bits: str = "") -> None:
-    def emit(builder: Any, left: Any, right: Any) -> Any:
-        if left.type.element == _INDEX:
-            return getattr(builder, on_bits)(left, right)
-        # "contract" lets a product and a sum fuse, and assumes nothing about NaN.
-        return getattr(builder, on_floats)(left, right, flags=("contract",))
-
-    def result_type(left: Any, right: Any) -> Any:
-        return next((kind for kind in (left, right) if isinstance(kind, _LanesType)), None)
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        _, code = _lanewise(emit, signature.return_type, *signature.args)
-        return code(context, builder, signature, values)
-
-    for function in (getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__")):
-        type_callable(function)(lambda context: result_type)
-        for pair in [(_LanesType,) * 2, (_LanesType, types.Number), (types.Number, _LanesType)]:
-            lower_builtin(function, *pair)(generate)
-
-
-_define_operator("add", "fadd", "add")
-_define_operator("sub", "fsub", "sub")
-_define_operator("mul", "fmul", "mul")
-_define_operator("truediv", on_floats="fdiv")
-_define_operator("xor", on_bits="xor")
-_define_operator("and", on_bits="and_")
-_define_operator("lshift", on_bits="shl")
-_define_operator("rshift", on_bits="lshr")
-
-
-def _call(builder: Any, name: str, value: Any) -> Any:
-    signature = ir.FunctionType(value.type, [value.type])
+def _call(name: str, builder: Any, *values: Any) -> Any:
+    signature = ir.FunctionType(values[0].type, [value.type for value in values])
     function = builder.module.declare_intrinsic(f"llvm.{name}.v{LANES}f32", fnty=signature)
-    return builder.call(function, [value])
+    return builder.call(function, values)
 
 
 def _larger(builder: Any, first: Any, second: Any) -> Any:
@@ -109,41 +45,84 @@ def _smaller(builder: Any, first: Any, second: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", second, first), second, first)
 
 
-def _fold(combine: Callable[..., Any]) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        (rest,) = values
-        while (half := rest.type.count // 2) > 0:
-            low, high = (list(range(start, start + half)) for start in (0, half))
-            halves = _shuffle(builder, rest, rest, low), _shuffle(builder, rest, rest, high)
-            rest = combine(builder, *halves)
-        return builder.extract_element(rest, _INDEX(0))
+def _fold(builder: Any, values: Any, combine: Callable[..., Any]) -> Any:
+    """A number for each row, from its halves, then their halves. Rows come in a power of two."""
+    vectors = unpack_tuple(builder, values)
+    while len(vectors) > 1:
+        both = list(range(2 * vectors[0].type.count))
+        pairs = zip(vectors[::2], vectors[1::2], strict=True)
+        vectors = [shuffle(builder, *pair, both) for pair in pairs]
+    (rest,) = vectors
+    for half in (8, 4, 2, 1):
+        low = [place for place in range(rest.type.count) if not place & half]
+        halves = (shuffle(builder, rest, rest, [i + shift for i in low]) for shift in (0, half))
+        rest = combine(builder, *halves)
+    return rest
 
-    return types.float32(_FLOATS), generate
+
+def _reduction(combine: Callable[..., Any]) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.extract_element(_fold(builder, values[0], combine), INDEX(0))
+
+    return types.float32(FLOATS), generate
+
+
+def _added(builder: Any, first: Any, second: Any) -> Any:
+    return builder.fadd(first, second)
+
+
+@intrinsic
+def band(typing: Any, height: Any, first: Any, stride: Any) -> Any:
+    """As many rows or columns as the tuple `height` is long: `first`, `first + stride` and on."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        _, first, stride = given
+        offsets = (builder.mul(stride, stride.type(row)) for row in range(len(height)))
+        return pack_array(builder, [builder.add(first, offset) for offset in offsets])
+
+    return types.UniTuple(types.intp, len(height))(height, types.intp, types.intp), generate
 
 
 @intrinsic
 def broadcast(typing: Any, value: Any) -> Any:
     """One number in every lane."""
-    return _lanewise(lambda builder, lanes: lanes, _FLOATS, value)
+    return lanewise(lambda builder, lanes: lanes, FLOATS, value)
+
+
+@intrinsic
+def repeat(typing: Any, values: Any, height: Any) -> Any:
+    """A number or a vector, for each row of a band."""
+    lanes = LanesType(types.float32, len(height))
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return pack_array(builder, as_vectors(context, builder, given[0], values, lanes))
+
+    return lanes(values, height), generate
 
 
 @intrinsic
 def lane_numbers(typing: Any) -> Any:
     """The integers 0 … 15."""
-    numbers = ir.Constant(ir.VectorType(_INDEX, LANES), list(range(LANES)))
-    return _lanewise(lambda builder: numbers, _BITS)
+    numbers = ir.Constant(ir.VectorType(INDEX, LANES), list(range(LANES)))
+    return lanewise(lambda builder: numbers, BITS)
 
 
 @intrinsic
 def maximum(typing: Any, first: Any, second: Any) -> Any:
     """The larger in each lane. A NaN in `first` stays."""
-    return _lanewise(_larger, _FLOATS, first, second)
+    return lanewise(_larger, FLOATS, first, second)
 
 
 @intrinsic
 def minimum(typing: Any, first: Any, second: Any) -> Any:
     """The smaller in each lane. A NaN in `first` stays."""
-    return _lanewise(_smaller, _FLOATS, first, second)
+    return lanewise(_smaller, FLOATS, first, second)
+
+
+@intrinsic
+def multiply_add(typing: Any, first: Any, second: Any, addend: Any) -> Any:
+    """`first * second + addend`, where it matters which of two products is left unrounded."""
+    return lanewise(partial(_call, "fmuladd"), FLOATS, first, second, addend)
 
 
 @intrinsic
@@ -151,83 +130,123 @@ def flush(typing: Any, values: Any, limit: Any) -> Any:
     """Zero in place of each value that is smaller in size than `limit`."""
 
     def emit(builder: Any, values: Any, limit: Any) -> Any:
-        tiny = builder.fcmp_ordered("<", _call(builder, "fabs", values), limit)
+        tiny = builder.fcmp_ordered("<", _call("fabs", builder, values), limit)
         return builder.select(tiny, values.type(None), values)
 
-    return _lanewise(emit, _FLOATS, values, limit)
+    return lanewise(emit, FLOATS, values, limit)
 
 
 @intrinsic
 def sqrt(typing: Any, values: Any) -> Any:
-    return _lanewise(lambda builder, lanes: _call(builder, "sqrt", lanes), _FLOATS, values)
+    return lanewise(partial(_call, "sqrt"), FLOATS, values)
 
 
 @intrinsic
 def reinterpret(typing: Any, values: Any) -> Any:
     """The bits of floats, or the floats that bits spell."""
-    result, element = (_BITS, _INDEX) if values == _FLOATS else (_FLOATS, ir.FloatType())
+    is_float = values.element == types.float32
+    result, element = (BITS, INDEX) if is_float else (FLOATS, ir.FloatType())
     vector = ir.VectorType(element, LANES)
-    return _lanewise(lambda builder, lanes: builder.bitcast(lanes, vector), result, values)
+    return lanewise(lambda builder, lanes: builder.bitcast(lanes, vector), result, values)
 
 
 @intrinsic
 def to_floats(typing: Any, values: Any) -> Any:
     """Signed integers as floats."""
     vector = ir.VectorType(ir.FloatType(), LANES)
-    return _lanewise(lambda builder, lanes: builder.sitofp(lanes, vector), _FLOATS, values)
+    return lanewise(lambda builder, lanes: builder.sitofp(lanes, vector), FLOATS, values)
 
 
 @intrinsic
 def reduce_sum(typing: Any, values: Any) -> Any:
     """The sum over the lanes, in the same order on every processor."""
-    return _fold(lambda builder, low, high: builder.fadd(low, high))
+    return _reduction(_added)
 
 
 @intrinsic
 def reduce_max(typing: Any, values: Any) -> Any:
-    return _fold(_larger)
+    return _reduction(_larger)
 
 
-def _address(context: Any, builder: Any, kind: Any, cell: Any, count: int) -> Any:
+_MATRIX = types.float32[:, ::1]
+
+
+def _address(context: Any, builder: Any, cell: Any, count: int) -> Any:
     """A pointer to `count` numbers, from a cell given as (matrix, row, column)."""
     matrix, row, column = cell
-    array = context.make_array(kind)(context, builder, matrix)
+    array = context.make_array(_MATRIX)(context, builder, matrix)
     offset = builder.add(builder.mul(row, builder.extract_value(array.shape, 1)), column)
     vector = ir.VectorType(ir.FloatType(), count)
     return builder.bitcast(builder.gep(array.data, [offset]), vector.as_pointer())
 
 
-_MATRIX = types.float32[:, ::1]
-_CELL = (_MATRIX, types.intp, types.intp)
+def _cells(row: Any, column: Any) -> tuple[tuple[Any, ...], LanesType]:
+    """The types of a cell, whose row or column may be a band, and of what is found there."""
+    places = [kind if isinstance(kind, types.UniTuple) else types.intp for kind in (row, column)]
+    height = max(getattr(kind, "count", 1) for kind in places)
+    return (_MATRIX, *places), LanesType(types.float32, height)
+
+
+def _addresses(context: Any, builder: Any, given: Any, count: int) -> list[Any]:
+    rows, columns = (
+        unpack_tuple(builder, place) if isinstance(place.type, ir.ArrayType) else [place]
+        for place in given[1:3]
+    )
+    return [_address(context, builder, cell, count) for cell in product(given[:1], rows, columns)]
 
 
 @intrinsic
 def load(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     """The vector that starts at matrix[row, column]."""
 
-    def generate(context: Any, builder: Any, signature: Any, cell: Any) -> Any:
-        return builder.load(_address(context, builder, _MATRIX, cell, LANES), align=4)
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        starts = _addresses(context, builder, given, LANES)
+        return pack_array(builder, [builder.load(start, align=4) for start in starts])
 
-    return _FLOATS(*_CELL), generate
+    cell, lanes = _cells(row, column)
+    return lanes(*cell), generate
 
 
 @intrinsic
 def load_broadcast(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
     """matrix[row, column] in every lane."""
 
-    def generate(context: Any, builder: Any, signature: Any, cell: Any) -> Any:
-        single = builder.load(_address(context, builder, _MATRIX, cell, 1), align=4)
-        return _shuffle(builder, single, single, [0] * LANES)
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        singles = [builder.load(at, align=4) for at in _addresses(context, builder, given, 1)]
+        return pack_array(builder, [shuffle(builder, one, one, [0] * LANES) for one in singles])
 
-    return _FLOATS(*_CELL), generate
+    cell, lanes = _cells(row, column)
+    return lanes(*cell), generate
 
 
 @intrinsic
 def store(typing: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
-        builder.store(given[3], _address(context, builder, _MATRIX, given[:3], LANES), align=4)
+        starts = _addresses(context, builder, given, LANES)
+        for vector, start in zip(unpack_tuple(builder, given[3]), starts, strict=True):
+            builder.store(vector, start, align=4)
 
-    return types.void(*_CELL, _FLOATS), generate
+    cell, lanes = _cells(row, column)
+    return types.void(*cell, lanes), generate
+
+
+def _store_folded(values: LanesType, combine: Callable[..., Any]) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
+        start = _address(context, builder, given[:3], values.height)
+        builder.store(_fold(builder, given[3], combine), start, align=4)
+
+    return types.void(_MATRIX, types.intp, types.intp, values), generate
+
+
+@intrinsic
+def store_sums(typing: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
+    """Store `reduce_sum` of each row of a band side by side, from matrix[row, column] on."""
+    return _store_folded(values, _added)
+
+
+@intrinsic
+def store_maxima(typing: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
+    return _store_folded(values, _larger)
 
 
 @intrinsic
@@ -239,7 +258,7 @@ def transpose_block(typing: Any, target: Any, source: Any, row: Any, column: Any
 
         def line(matrix: Any, top: Any, down: int, left: Any) -> Any:
             cell = matrix, builder.add(top, top.type(down)), left
-            return _address(context, builder, _MATRIX, cell, BLOCK)
+            return _address(context, builder, cell, BLOCK)
 
         places = range(BLOCK)
         lines = [builder.load(line(source, row, down, column), align=4) for down in places]
@@ -248,10 +267,10 @@ def transpose_block(typing: Any, target: Any, source: Any, row: Any, column: Any
             upper = [BLOCK + place - half if place & half else place for place in places]
             lower = [BLOCK + place if place & half else place + half for place in places]
             lines = [
-                _shuffle(builder, lines[i & ~half], lines[i | half], lower if i & half else upper)
+                shuffle(builder, lines[i & ~half], lines[i | half], lower if i & half else upper)
                 for i in places
             ]
         for down in places:
             builder.store(lines[down], line(target, column, down, row), align=4)
 
-    return types.void(_MATRIX, *_CELL), generate
+    return types.void(_MATRIX, _MATRIX, types.intp, types.intp), generate

@@ -173,7 +173,7 @@ class Pair:
                 drawn = np.multiply(GOLDEN, np.uint64(math.ceil(rows / CHUNK)))
                 self.note_noise(np.subtract(learner.generator[0], drawn), rows)
                 layers = learner.gradients.weights, learner.network.weights
-                ours.append((learner.loss[0], *map(self.views, layers)))
+                ours.append((learner.chunk.losses.sum(), *map(self.views, layers)))
             orders.append(learner.buffer.order.copy())
 
         def backward(loss, differentiate=torch.Tensor.backward):

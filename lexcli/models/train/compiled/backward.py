@@ -3,17 +3,18 @@
 A minibatch is `begin_backward`, `backward` after each chunk's forward pass, then `end_backward`.
 """
 
-from lexcli.core.arrays import Integers, Singles
+from lexcli.core.arrays import Bits, Singles
 from lexcli.core.kernels import HAS_AVX512, inlined, routine
 from lexcli.models.train.compiled.layout import Gradients, Network, Transposes
-from lexcli.simd.lanes import LANES, broadcast, load, load_broadcast, store
+from lexcli.simd.lanes import FOUR, LANES, band, broadcast, load, load_broadcast, store, store_sums
 from lexcli.simd.matrices import (
     PLAIN,
     TRANSPOSED_ADD,
     clear,
-    dot,
     head_backward,
     multiply,
+    pair_of_columns,
+    products,
     tanh_layer_backward,
     transpose,
 )
@@ -65,8 +66,9 @@ def _critic_backward(network: Network, d: Gradients, rows: int) -> None:
 def _softmax_backward(network: Network, d: Gradients, rows: int) -> None:
     """A gradient g at a message p is p (g − p·g) / temperature at its logits and their biases."""
     message, sharpness = network.message, broadcast(1 / network.temperature)
-    for row in range(rows):
-        d.message_means[0, row] = dot(d.message, row, message, row, network.words)
+    for row in range(0, rows, 4):
+        four = band(FOUR, row, 1)
+        store_sums(d.message_means, 0, row, products(d.message, four, message, four, network.words))
     for word in range(0, network.words, LANES):
         d_bias = load(d.weights.sender_words, network.hidden, word)
         for row in range(rows):
@@ -88,27 +90,29 @@ def _find_live_rows(network: Network, d: Gradients, rows: int) -> int:
     may_skip = network.released and rows % _TILE == inputs % 2 == 0 and min(rows, inputs) >= 4
     for row in range(rows):
         is_live = not may_skip
-        for output in range(d.policy.shape[1]):
-            is_live |= d.policy[row, output] != 0
+        for output in range(len(d.policy)):
+            is_live |= d.policy[output, row] != 0
         d.live_rows[live] = row
         live += is_live
     return live
 
 
 @routine
-def _gather(target: Singles, source: Singles, rows: Integers, count: int) -> None:
-    for place in range(count):
-        row = rows[place]
-        for column in range(0, source.shape[1], LANES):
-            store(target, place, column, load(source, row, column))
+def _gather(target: Singles, source: Singles, rows: Bits, count: int) -> None:
+    for first in range(0, source.shape[1], 2 * LANES):
+        columns = pair_of_columns(first, source.shape[1])
+        for place in range(count):
+            store(target, place, columns, load(source, rows[place], columns))
 
 
 @inlined
 def _move_live_rows_up(network: Network, d: Gradients, live: int, tiled: int) -> None:
     """The rows from `live` to `tiled` only fill a tile, and get no gradient."""
-    for place in range(tiled):
-        for output in range(d.policy.shape[1]):
-            d.policy[place, output] = d.policy[d.live_rows[place], output] if place < live else 0
+    for output in range(len(d.policy)):
+        for place in range(live):
+            d.policy[output, place] = d.policy[output, d.live_rows[place]]
+        for place in range(live, tiled):
+            d.policy[output, place] = 0
     _gather(network.receiver_hidden, network.receiver_hidden, d.live_rows, live)
     _gather(network.receiver_input, network.receiver_input, d.live_rows, live)
     _gather(d.live_sender_hidden, network.sender_hidden, d.live_rows, live)
@@ -124,15 +128,14 @@ def _sender_backward(
     multiply(d.live_hidden, d.logits, transposes.sender_words, tiled, words, hidden, PLAIN)
     # The first layer has lone rows, so its terms go back to their places.
     clear(d.hidden, rows, hidden)
-    for place in range(live):
-        row = d.live_rows[place]
-        for unit in range(0, hidden, LANES):
-            store(d.hidden, row, unit, load(d.live_hidden, place, unit))
+    for unit in range(0, hidden, LANES):
+        for place in range(live):
+            store(d.hidden, d.live_rows[place], unit, load(d.live_hidden, place, unit))
     seen = network.observation
     tanh_layer_backward(d.weights.sender_hidden, d.hidden, features, seen, rows, network.sees)
 
 
-@routine
+@inlined
 def backward(network: Network, gradients: Gradients, transposes: Transposes, rows: int) -> None:
     """Add one chunk's share to the gradients of the weights."""
     tiled = live = _find_live_rows(network, gradients, rows)

@@ -20,6 +20,7 @@ from lexcli.models.train.compiled.ppo import (
     ROLLOUTS,
     UPDATES,
     Buffer,
+    Chunk,
     Hyperparameters,
     Learner,
     advance,
@@ -49,13 +50,12 @@ def new_learner(settings: TrainSettings, design: Design, worlds: Worlds, seed: i
             rewards=np.zeros(capacity, np.float32),
             done=np.zeros(capacity, np.bool_),
             advantages=np.zeros(capacity, np.float32),
-            order=np.zeros(capacity, np.int64),
-            ratios=np.zeros(CHUNK, np.float32),
+            order=np.zeros(capacity, np.uint64),
         ),
+        chunk=Chunk._make([*matrix(4, CHUNK), np.zeros(CHUNK)]),
         worlds=worlds,
         generator=np.array([stable_hash(seed, "training")], np.uint64),
         clock=np.zeros(UPDATES + 1, np.int64),
-        loss=np.zeros(1),
     )
 
 

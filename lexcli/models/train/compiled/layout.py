@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexcli.core.arrays import Integers, Singles
+from lexcli.core.arrays import Bits, Integers, Singles
 from lexcli.models.train.networks import Design, Weights
 from lexcli.simd.lanes import LANES, padded
 from lexcli.simd.matrices import matrix, packed, staggered
@@ -66,12 +66,17 @@ class Network(NamedTuple):
     """The message, then the receiver's own view."""
     peaks: Singles
     """The largest of each row's logits."""
-    partitions: Singles
-    """What each row's softmax divides by."""
+    scales: Singles
+    """What makes each row's softmax add up to 1."""
     receiver_hidden: Singles
-    policy: Singles
-    """The mean action, or the log-probability of each choice."""
     critic_hidden: Singles
+    policy: Singles
+    """The mean action, or each choice's log-probability. From here on, a step is a column."""
+    actions: Singles
+    scores: Singles
+    """How many standard deviations a continuous action lies from its mean."""
+    log_probabilities: Singles
+    """Those of the actions."""
     value: Singles
 
 
@@ -81,6 +86,7 @@ class Gradients(NamedTuple):
     weights: Layers
     critic_head: Singles
     policy: Singles
+    log_probabilities: Singles
     value: Singles
     hidden: Singles
     """That of whichever hidden layer back-propagation has reached."""
@@ -89,7 +95,7 @@ class Gradients(NamedTuple):
     """It takes over the memory of `message`."""
     message_means: Singles
     """The mean of each row of `message`, weighted by the message itself."""
-    live_rows: Integers
+    live_rows: Bits
     """Those with any gradient at the policy. The next two have only these rows."""
     live_hidden: Singles
     live_sender_hidden: Singles
@@ -165,11 +171,14 @@ def new_network(design: Design, weights: Weights) -> Network:
         message=channel,
         receiver_input=channel,
         peaks=matrix(1, CHUNK),
-        partitions=matrix(1, CHUNK),
+        scales=matrix(1, CHUNK),
         receiver_hidden=matrix(CHUNK, hidden),
-        policy=matrix(CHUNK, interface.outputs),
         critic_hidden=matrix(CHUNK, hidden),
-        value=matrix(CHUNK, 1),
+        policy=matrix(interface.outputs, CHUNK),
+        actions=matrix(interface.parts, CHUNK),
+        scores=matrix(interface.parts, CHUNK),
+        log_probabilities=matrix(1, CHUNK),
+        value=matrix(1, CHUNK),
     )
 
 
@@ -179,12 +188,13 @@ def new_gradients(design: Design, network: Network) -> Gradients:
         weights=_layers(design),
         critic_head=matrix(*network.critic_head.shape),
         policy=matrix(*network.policy.shape),
-        value=matrix(CHUNK, 1),
+        log_probabilities=matrix(1, CHUNK),
+        value=matrix(1, CHUNK),
         hidden=matrix(CHUNK, network.hidden),
         message=channel,
         logits=channel,
         message_means=matrix(1, CHUNK),
-        live_rows=np.zeros(CHUNK, np.int64),
+        live_rows=np.zeros(CHUNK, np.uint64),
         live_hidden=matrix(CHUNK, network.hidden),
         live_sender_hidden=matrix(CHUNK, network.hidden),
     )

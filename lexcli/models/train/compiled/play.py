@@ -9,6 +9,7 @@ from lexcli.models.train.compiled.layout import CHUNK, Network
 from lexcli.models.train.compiled.worlds import Worlds, act, begin
 from lexcli.models.train.game import PLAYING, Reset, Step
 from lexcli.simd.functions import draw_gumbel
+from lexcli.simd.lanes import FOUR
 from lexcli.simd.matrices import clear
 
 
@@ -49,7 +50,7 @@ def respond(speaker: Speaker, observations: Singles, words: Integers, actions: S
             draw_gumbel(network.noise, rows, speaker.generator)
         else:
             clear(network.noise, rows, network.words)
-        send(network, rows)
+        send(network, rows, FOUR)
         for row in range(rows):
             word = 0
             while word < network.size - 1 and network.logits[row, word] < network.peaks[0, row]:
@@ -58,17 +59,17 @@ def respond(speaker: Speaker, observations: Singles, words: Integers, actions: S
         clear(network.message, rows, network.words)
         for row in range(rows):
             network.message[row, words[first + row]] = 1
-        receive(network, rows)
+        receive(network, rows, FOUR)
         for row in range(rows):
             for part in range(actions.shape[1]):
                 if network.discrete:
                     best = start = network.offsets[part]
                     for choice in range(start, network.offsets[part + 1]):
-                        if network.policy[row, choice] > network.policy[row, best]:
+                        if network.policy[choice, row] > network.policy[best, row]:
                             best = choice
                     actions[first + row, part] = best - start
                 else:
-                    actions[first + row, part] = network.policy[row, part]
+                    actions[first + row, part] = network.policy[part, row]
 
 
 @kernel(allocates=False)

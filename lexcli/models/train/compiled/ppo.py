@@ -7,14 +7,15 @@ import numpy as np
 
 from lexcli.core.arrays import Bits, Booleans, Floats, Integers, Singles
 from lexcli.core.generator import below
-from lexcli.core.kernels import inlined, kernel, routine
+from lexcli.core.kernels import inlined, kernel
 from lexcli.models.train.compiled.backward import backward, begin_backward, end_backward
-from lexcli.models.train.compiled.forward import forward, refresh
+from lexcli.models.train.compiled.forward import forward, forward_in_bands, refresh
 from lexcli.models.train.compiled.layout import CHUNK, Gradients, Network, Transposes
-from lexcli.models.train.compiled.policy import log_probability, policy_backward, sample
+from lexcli.models.train.compiled.policy import find_log_probabilities, policy_backward, sample
 from lexcli.models.train.compiled.worlds import Worlds, act, begin
 from lexcli.models.train.game import PLAYING, TRUNCATED, Reset, Step
 from lexcli.simd.adam import adam_step
+from lexcli.simd.lanes import ONE
 
 ROLLOUTS, PLAYED, EPOCH, LEARNT, UPDATES = range(5)
 """The clock: buffers done with; steps in this one; its epoch; rows of that epoch; Adam's steps."""
@@ -46,9 +47,21 @@ class Buffer(NamedTuple):
     rewards: Singles
     done: Booleans
     advantages: Singles
-    order: Integers
+    order: Bits
+    """The steps, shuffled. Unsigned, as numba then need not check for negative indices."""
+
+
+class Chunk(NamedTuple):
+    """What the loss needs of the steps in the networks."""
+
+    log_probabilities: Singles
+    """Those of the actions when they were drawn."""
     ratios: Singles
-    """For the rows of one chunk: an action's probability now, over that when it was drawn."""
+    """An action's probability now, over that."""
+    advantages: Singles
+    returns: Singles
+    losses: Floats
+    """Their sum is the loss of the latest minibatch."""
 
 
 class Learner(NamedTuple):
@@ -58,21 +71,24 @@ class Learner(NamedTuple):
     transposes: Transposes
     moments: Singles
     buffer: Buffer
+    chunk: Chunk
     worlds: Worlds
     generator: Bits
     clock: Integers
-    loss: Floats
-    """That of the latest minibatch."""
 
 
 @inlined
-def _look(learner: Learner) -> float:
-    """Pass the game's observation through the networks, and return its value."""
-    network, observations = learner.network, learner.worlds.observations
-    for place in range(observations.shape[1]):
-        network.observation[0, place] = observations[0, place]
-    forward(network, 1, learner.generator)
-    value: float = network.value[0, 0]
+def _show(network: Network, worlds: Worlds) -> None:
+    for place in range(worlds.observations.shape[1]):
+        network.observation[0, place] = worlds.observations[0, place]
+
+
+@inlined
+def _bootstrap(learner: Learner) -> float:
+    """The value of where play was cut off."""
+    _show(learner.network, learner.worlds)
+    forward(learner.network, 1, learner.generator)
+    value: float = learner.network.value[0, 0]
     return value
 
 
@@ -86,7 +102,7 @@ def _estimate_advantages(buffer: Buffer, gamma: float, gae_lambda: float) -> Non
 
 
 @inlined
-def _shuffle(order: Integers, generator: Bits) -> None:
+def _shuffle(order: Bits, generator: Bits) -> None:
     for place in range(len(order)):
         other = below(generator, place + 1)
         order[place] = order[other]
@@ -107,61 +123,72 @@ def _standardisation(buffer: Buffer, first: int, end: int) -> tuple[float, float
     return mean, 1 / (math.sqrt(squares / (end - first - 1)) + 1e-8)
 
 
-@routine
-def _learn(learner: Learner, first: int, end: int) -> float:
-    """Find the gradient of the loss on the steps order[first:end], and return the loss."""
-    settings, network, gradients, transposes, _, buffer = learner[:6]
+@inlined
+def _recall(network: Network, buffer: Buffer, chunk: Chunk, order: Bits) -> None:
+    """Copy these steps side by side, so that the loops over them can use vectors."""
+    for place in range(buffer.observations.shape[1]):
+        for row in range(len(order)):
+            network.observation[row, place] = buffer.observations[order[row], place]
+    for part in range(buffer.actions.shape[1]):
+        for row in range(len(order)):
+            network.actions[part, row] = buffer.actions[order[row], part]
+    for row in range(len(order)):
+        step = order[row]
+        chunk.log_probabilities[row] = buffer.log_probabilities[step]
+        chunk.advantages[row] = buffer.advantages[step]
+        chunk.returns[row] = buffer.advantages[step] + buffer.values[step]
+
+
+@inlined
+def _learn(learner: Learner, first: int, end: int) -> None:
+    """Find the gradient of the loss on the steps order[first:end]."""
+    settings, network, gradients, transposes, _, buffer, chunk = learner[:7]
+    old_log_probabilities, ratios, advantages, returns, losses = chunk
     shift, scale = _standardisation(buffer, first, end)
-    share, loss = 1 / (end - first), 0.0
-    d_entropy = np.float32(-settings.entropy_coefficient * share)
+    share, low, high = 1 / (end - first), 1 - settings.clip_range, 1 + settings.clip_range
+    d_entropy = -settings.entropy_coefficient * share
+    for row in range(CHUNK):
+        losses[row] = 0
     begin_backward(network, gradients, transposes)
     for start in range(first, end, CHUNK):
         rows = min(CHUNK, end - start)
-        for place in range(buffer.observations.shape[1]):
-            for row in range(rows):
-                step = buffer.order[start + row]
-                network.observation[row, place] = buffer.observations[step, place]
+        _recall(network, buffer, chunk, buffer.order[start : start + rows])
         forward(network, rows, learner.generator)
-        ratios = buffer.ratios
+        find_log_probabilities(network, rows)
         for row in range(rows):
-            step = buffer.order[start + row]
-            now = log_probability(network, row, buffer.actions, step)
-            ratios[row] = now - buffer.log_probabilities[step]
+            ratios[row] = np.exp(network.log_probabilities[0, row] - old_log_probabilities[row])
         for row in range(rows):
-            ratios[row] = np.exp(ratios[row])
+            advantage = (advantages[row] - shift) * scale
+            surrogate = advantage * ratios[row]
+            clipped = advantage * min(max(ratios[row], low), high)
+            gradients.log_probabilities[0, row] = -share * surrogate * (surrogate <= clipped)
+            losses[row] -= share * min(surrogate, clipped)
         for row in range(rows):
-            step, ratio = buffer.order[start + row], ratios[row]
-            advantage = (buffer.advantages[step] - shift) * scale
-            surrogate = advantage * ratio
-            clipped = advantage * min(max(ratio, 1 - settings.clip_range), 1 + settings.clip_range)
-            d_log_probability = np.float32(-share * surrogate * (surrogate <= clipped))
-            entropy = policy_backward(
-                network, gradients, row, buffer.actions, step, d_log_probability, d_entropy
-            )
-            error = network.value[row, 0] - (buffer.advantages[step] + buffer.values[step])
-            gradients.value[row, 0] = 2 * settings.value_coefficient * share * error
-            loss += (
-                settings.value_coefficient * error * error
-                - min(surrogate, clipped)
-                - settings.entropy_coefficient * entropy
-            )
+            error = network.value[0, row] - returns[row]
+            gradients.value[0, row] = 2 * settings.value_coefficient * share * error
+            losses[row] += share * settings.value_coefficient * error * error
+        losses[0] += d_entropy * policy_backward(network, gradients, rows, np.float32(d_entropy))
         backward(network, gradients, transposes, rows)
     end_backward(network, gradients)
-    return loss * share
 
 
 @inlined
 def _collect(learner: Learner, reset: Reset, play: Step, step: int) -> None:
     """Play one step into the buffer. An episode runs on from one rollout into the next."""
     network, buffer, worlds = learner.network, learner.buffer, learner.worlds
-    buffer.values[step] = _look(learner)
+    _show(network, worlds)
+    forward_in_bands(network, 1, ONE, learner.generator)
+    sample(network, learner.generator)
+    find_log_probabilities(network, 1)
     for place in range(worlds.observations.shape[1]):
         buffer.observations[step, place] = worlds.observations[0, place]
-    sample(network, buffer.actions, step, learner.generator)
-    buffer.log_probabilities[step] = log_probability(network, 0, buffer.actions, step)
+    for part in range(len(network.actions)):
+        buffer.actions[step, part] = network.actions[part, 0]
+    buffer.values[step] = network.value[0, 0]
+    buffer.log_probabilities[step] = network.log_probabilities[0, 0]
     reward, outcome = act(play, worlds, 0, buffer.actions[step], learner.generator)
     if outcome & TRUNCATED:
-        reward += learner.hyperparameters.gamma * _look(learner)
+        reward += learner.hyperparameters.gamma * _bootstrap(learner)
     buffer.rewards[step], buffer.done[step] = reward, outcome != PLAYING
     if outcome != PLAYING:
         begin(reset, worlds, 0, learner.generator)
@@ -173,7 +200,7 @@ def advance(learner: Learner, reset: Reset, play: Step, rollouts: int, effort: i
 
     Returns False if training diverged.
     """
-    settings, network, gradients, _, moments, buffer, worlds, generator, clock, loss = learner
+    settings, network, gradients, _, moments, buffer, _, worlds, generator, clock = learner
     capacity = len(buffer.rewards)
     refresh(network)
     while effort > 0 and clock[ROLLOUTS] < rollouts:
@@ -184,7 +211,7 @@ def advance(learner: Learner, reset: Reset, play: Step, rollouts: int, effort: i
             effort -= _ROWS_PER_STEP
             clock[PLAYED] += 1
             if clock[PLAYED] == capacity:
-                buffer.values[capacity] = _look(learner)
+                buffer.values[capacity] = _bootstrap(learner)
                 _estimate_advantages(buffer, settings.gamma, settings.gae_lambda)
             continue
 
@@ -192,7 +219,7 @@ def advance(learner: Learner, reset: Reset, play: Step, rollouts: int, effort: i
         if first == 0:
             _shuffle(buffer.order, generator)
         end = min(first + settings.batch_size, capacity)
-        loss[0] = _learn(learner, first, end)
+        _learn(learner, first, end)
         effort -= end - first + _ROWS_PER_UPDATE
         clock[UPDATES] += 1
         if not adam_step(
