@@ -23,9 +23,7 @@ def describe(parameter) -> list[str]:
     else:
         names = ", ".join(rf"\fB{roff(name)}\fR" for name in parameter.opts)
         names += "" if parameter.is_flag else rf" \fI{roff(parameter.metavar or 'VALUE')}\fR"
-    default = parameter.show_default
-    suffix = f" Default: {default}." if isinstance(default, str) else ""
-    return [".TP", names, roff((parameter.help or "") + suffix)]
+    return [".TP", names, roff(parameter.help or "")]
 
 
 def page(name: str, command, examples, usage: str, more: list[str]) -> str:

@@ -64,6 +64,8 @@ def _rows(name: str, stream: BinaryIO, kinds: dict[str, pl.DataType]) -> pl.Data
     while text := stream.read(_BLOCK_BYTES) + stream.readline():
         quoted = b'"' in text
         try:
+            if _hides_names(text, kinds):
+                return None
             block = pl.read_csv(
                 text,
                 has_header=False,
@@ -84,6 +86,16 @@ def _rows(name: str, stream: BinaryIO, kinds: dict[str, pl.DataType]) -> pl.Data
         blocks.append(pl.DataFrame([cells[: len(block)] for cells in held.values()]))
         check_size(name, sum(map(len, blocks)), len(kinds))
     return pl.concat(blocks)
+
+
+def _hides_names(text: bytes, kinds: dict[str, pl.DataType]) -> bool:
+    """Whether a column of numbers holds such as 007, which is not to be pooled with 7."""
+    whole = pl.Series([b"\n" + text]).cast(pl.String)
+    if not whole.str.contains(r'[,\n"]0[0-9]').any():
+        return False
+    block = pl.read_csv(text, has_header=False, schema=dict.fromkeys(kinds, pl.String()))
+    numeric = (name for name, kind in kinds.items() if kind != pl.String)
+    return any(block[name].str.contains("^0[0-9]").any() for name in numeric)
 
 
 def _kind(cells: pl.Series) -> pl.DataType:

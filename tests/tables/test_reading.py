@@ -109,6 +109,7 @@ def test_an_uneven_log_is_read_alike_by_polars_and_by_json(tmp_path, late):
         ('9,"a, b",NA,nan', True),
         ("9,,,-inf\r", True),
         ("9,b,1.5,2", False),
+        ("9,b,008,2", False),
         ('9,b,1,"2,5"', False),
         ("9, b ,1,2", False),
         ('9,"b\nc",1,2', False),
