@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 TITLES = {
-    "filex": "FiLex",
+    "filex": "FiLex, and starting up",
     "train": "Training",
     "own_games": "Your own games",
     "lewis": "The Lewis game",
@@ -17,7 +17,7 @@ TITLES = {
     "meaning": "Meanings",
     "grammar": "Grammars",
     "pareto": "Fronts",
-    "memory": "Memory",
+    "memory": "The `memory` command",
     "tui": "The TUI",
 }
 

@@ -6,7 +6,15 @@ import time
 from pathlib import Path
 
 import lexcli
-from benchmarks.harness import LEXCLI, Figure, best_time, load_baseline, report, run_process
+from benchmarks.harness import (
+    LEXCLI,
+    Figure,
+    best_time,
+    load_baseline,
+    report,
+    rounded,
+    run_process,
+)
 
 BARE_TYPER = "import typer\ntyper.run(lambda: None)\n"
 ONE_CACHED_FUNCTION = "import numba\n@numba.njit(cache=True)\ndef f(x):\n    return x + 1\nf(1)\n"
@@ -32,7 +40,7 @@ def beside_baseline(job, at_least, **sweep):
         time.process_time,
     )
     theirs *= draws(rows) / draws(sample)
-    detail = f"{ours:.3g} s against {theirs:.3g} s"
+    detail = f"{rounded(ours)} s against {rounded(theirs)} s"
     return Figure(f"{job}, one core", theirs / ours, "× the plain loop", at_least, detail=detail)
 
 

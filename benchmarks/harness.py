@@ -25,6 +25,10 @@ print(time.perf_counter() - began, peak)
 """
 
 
+def rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 @dataclass(frozen=True)
 class Figure:
     job: str
@@ -41,10 +45,9 @@ class Figure:
             target, met = f"≥ {self.at_least:,g}", self.value >= self.at_least
         if self.at_most is not None:
             target, met = f"≤ {self.at_most:,g}", self.value <= self.at_most
-        value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
         cells = [
             self.job,
-            f"{value} {self.unit}".strip(),
+            f"{rounded(self.value)} {self.unit}".strip(),
             target + " (missed)" * (not met),
             self.detail,
         ]

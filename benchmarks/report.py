@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 
 import lexcli
-from benchmarks.harness import LEXCLI, Figure, best_time, report, run_process
+from benchmarks.harness import LEXCLI, Figure, best_time, report, rounded, run_process
 
 ROWS = 10**6
 
@@ -58,7 +58,7 @@ def beside_pandas(job, path, by, y):
     ours = run_process(*LEXCLI, "report", path, stderr=subprocess.DEVNULL)
     theirs = run_process(sys.executable, "-c", _PANDAS, path, by, y)
     detail = (
-        f"whole process, {ours.megabytes:.0f} MB; {path.stat().st_size / 1e6:.0f} MB of text;"
+        f"whole process, {ours.megabytes:.0f} MB; {rounded(path.stat().st_size / 1e6)} MB of text;"
         f" {theirs.seconds / ours.seconds:.1f} × pandas"
     )
     return Figure(job, ours.seconds, "s", None, 3, detail)
