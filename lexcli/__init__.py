@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 
 # Each name is loaded on first use, since the command line imports this package to show its help.
 # Editors read __init__.pyi, which scripts/make_stub.py writes.
