@@ -70,7 +70,7 @@ def grouped(chart: Chart, letters: int, most_series: int = SERIES_COUNT) -> Grou
         panels = [replace(p, limits=limits) if isinstance(p, Heatmap) else p for p in panels]
 
     turned = any(_axes(a)[0] != _axes(b)[0] for a, b in zip(panels, group.charts, strict=True))
-    share_x, share_y = (group.share_y, group.share_x) if turned else (group.share_x, group.share_y)
+    share_x, share_y = (True, group.share_x) if turned else (group.share_x, True)
     share_x = share_x and all(_axes(each)[0] == _axes(panels[0])[0] for each in panels)
     share_y = share_y and all(_axes(each)[1] == _axes(panels[0])[1] for each in panels)
     below = [each.layers if isinstance(each, Plot) else () for each in panels]

@@ -233,12 +233,11 @@ Panel = Plot | Heatmap | MessageGrid | Graph | RegionMap
 @dataclass(frozen=True)
 class Panels:
     """Small multiples: charts of one kind, each named by its title, with one legend or colour
-    scale. Plots share an axis unless told otherwise."""
+    scale. Plots share their y axis, and unless told otherwise their x axis."""
 
     title: str
     charts: Sequence[Panel]
     share_x: bool = True
-    share_y: bool = True
 
 
 Chart = Panel | Panels

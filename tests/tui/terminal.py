@@ -10,8 +10,11 @@ import time
 from pathlib import Path
 
 UP, DOWN, ESCAPE = "\x1b[A", "\x1b[B", "\x1b"
-CLICK = "\x1b[<0;5;5M\x1b[<0;5;5m"
 _CONTROLS = re.compile(r"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
+
+
+def click(column, row):
+    return f"\x1b[<0;{column};{row}M\x1b[<0;{column};{row}m"
 
 
 class Terminal:

@@ -51,13 +51,15 @@ def test_quitting_amid_worker_processes_restores_the_terminal_and_leaves_none(tm
         app.wait_for("word, by rank")
         app.press("?")
         app.wait_for("Esc close")
-        app.press(terminal.CLICK * 2)  # Both clicks reach the help, which must close only once.
+        app.press(
+            terminal.click(5, 5) * 2
+        )  # Both clicks reach the help, which must close only once.
         app.wait_for("word, by rank")
         app.press(terminal.UP)
         app.wait_for(r"--alpha 0\.0015")
         app.press("s")
         app.wait_for("Zoom")
-        app.press("\x1b[<0;40;12M\x1b[<0;40;12m")  # On a chart that is not drawn yet.
+        app.press(terminal.click(40, 12))  # On a chart that is not drawn yet.
         app.wait_for("of 30 runs")
         app.press("x" + "\t" * 10 + "\r")  # The list is asked for before it is built.
         app.wait_for("sb3")
@@ -78,6 +80,8 @@ def test_quitting_amid_worker_processes_restores_the_terminal_and_leaves_none(tm
 def test_control_c_ends_a_run_with_status_130(tmp_path):
     with terminal.Terminal("--screen", "train", cwd=tmp_path) as app:
         app.wait_for("Getting ready|of 50,176")
+        app.press(terminal.click(18, 2))  # One click opens the list of games.
+        app.wait_for("signal")
         app.press("\x03")
         app.wait_for_exit()
         assert app.process.returncode == 130

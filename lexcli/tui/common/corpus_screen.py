@@ -1,19 +1,22 @@
 """What the screens that read a corpus share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
 from lexcli.core.errors import SettingError
+from lexcli.core.progress import Progress
 from lexcli.core.settings import Parameter, Settings, parameters
 from lexcli.corpus.settings import MessageSettings, ReadingSettings
 from lexcli.tables.settings import TableSettings
+from lexcli.tui.common.scene import changes, options, path_argument
 from lexcli.tui.common.screen import LabScreen
 from lexcli.tui.dialogs.browse import BrowseDialog, Picked
+from lexcli.tui.jobs import Outcome
 from lexcli.tui.session import Session
 from lexcli.tui.widgets.fields import Field
 
@@ -26,6 +29,20 @@ _CORPUS = Parameter(
     "The sample is the word classes of US State of the Union addresses.",
 )
 _ANNOTATED = ("tagged", "conllu", "columns", "trees")
+
+
+class CorpusCall(NamedTuple):
+    """The arguments of an analysis, for its Python call and for its command alike."""
+
+    inputs: list[Path]
+    settings: dict[str, Any]
+    jobs: int | None
+
+    def make(self, analysis: Callable[..., Outcome], progress: Progress, **more: Any) -> Outcome:
+        return analysis(*self.inputs, jobs=self.jobs, progress=progress, **self.settings, **more)
+
+    def command(self, name: str, **more: Any) -> list[str]:
+        return [name, *map(path_argument, self.inputs), *options(**self.settings, **more)]
 
 
 class CorpusField(Field):
@@ -85,6 +102,11 @@ class CorpusScreen(LabScreen):
             self._use(picked.path)
             self.forget_choice()
             self.action_run()
+
+    def call(self, values: Mapping[str, Any], *groups: type[Settings], **more: Any) -> CorpusCall:
+        """With the settings of these groups that are not at their defaults."""
+        settings = changes(*(part(group, values) for group in groups)) | more
+        return CorpusCall([self.corpus] if self.corpus else [], settings, self.session.jobs)
 
     def forget_choice(self) -> None:
         """Clear what made sense only for the last corpus."""

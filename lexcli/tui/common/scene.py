@@ -67,9 +67,13 @@ def run_files(system: "Trainer", run: "Run | None") -> dict[str, Attachment]:
 
 
 def options(**values: Value) -> list[str]:
-    """Options as they are typed. None is left out."""
-    given = {name: value for name, value in values.items() if value is not None}
-    return [word for name, value in given.items() for word in (flag(name), spell(value))]
+    """Options as they are typed. None is left out, and True is a switch."""
+    words = []
+    for name, value in values.items():
+        words += (
+            [] if value is None else [flag(name)] if value is True else [flag(name), spell(value)]
+        )
+    return words
 
 
 def changes(*groups: Settings) -> dict[str, Value]:

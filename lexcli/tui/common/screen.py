@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-from textual import events, on
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -144,15 +144,13 @@ class LabScreen(Screen[None]):
 
     # From the fields to work.
 
-    @on(Field.Changed)
-    def _field_changed(self, event: Field.Changed) -> None:
+    def on_field_changed(self, event: Field.Changed) -> None:
         self.changed(event.field)
 
     def changed(self, field: Field) -> None:
         self.action_run()
 
-    @on(Field.Submitted)
-    def _submitted(self) -> None:
+    def on_field_submitted(self) -> None:
         if self._notice or self._failure:
             self.retry()
 
@@ -237,13 +235,8 @@ class LabScreen(Screen[None]):
         elif self.scene:
             bar.show_command(self.scene.command_line)
 
-    @on(Timeline.Moved)
-    def _moved(self) -> None:
+    def on_timeline_moved(self) -> None:
         self.seek(self.timeline.index)
-
-    @on(Timeline.Pressed)
-    def _pressed(self) -> None:
-        self.action_play()
 
     def action_play(self) -> None:
         self.timeline.play(not self.timeline.playing)
@@ -251,8 +244,7 @@ class LabScreen(Screen[None]):
     def action_step(self, direction: int, fine: bool = False) -> None:
         self.timeline.step(direction, fine)
 
-    @on(ChartView.Failed)
-    def _not_drawn(self, event: ChartView.Failed) -> None:
+    def on_chart_view_failed(self, event: ChartView.Failed) -> None:
         self._failure = f"There is no plot: {describe(event.error)}."
         self._update_bar()
 

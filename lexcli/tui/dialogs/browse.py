@@ -34,7 +34,7 @@ class _Files(DirectoryTree):
 
 
 class BrowseDialog(Dialog[Picked | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "cancel"), ("backspace", "go_up")]
+    BINDINGS: ClassVar[list[BindingType]] = [("backspace", "go_up")]
     AUTO_FOCUS = "Input"
 
     def __init__(self, title: str, start: Path, offers_sample: bool = False) -> None:
@@ -74,7 +74,7 @@ class BrowseDialog(Dialog[Picked | None]):
 
     @on(DirectoryTree.NodeHighlighted)
     def _highlighted(self) -> None:
-        self._say(f"In {self._folder}", bad=False)
+        self.say(f"In {self._folder}")
 
     @on(DirectoryTree.FileSelected)
     def _file_selected(self, event: DirectoryTree.FileSelected) -> None:
@@ -90,9 +90,4 @@ class BrowseDialog(Dialog[Picked | None]):
         elif os.path.exists(typed):  # noqa: PTH110
             self.dismiss(Picked(Path(typed).absolute()))
         else:
-            self._say(f"✗ There is no file or folder {typed}", bad=True)
-
-    def _say(self, text: str, bad: bool) -> None:
-        message = self.query_one("#message", Static)
-        message.update(printable(text))
-        message.set_class(bad, "-bad")
+            self.say(f"There is no file or folder {typed}", bad=True)

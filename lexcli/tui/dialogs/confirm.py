@@ -19,7 +19,7 @@ class ConfirmDialog(Dialog[bool]):
     AUTO_FOCUS = "#no"
     BINDINGS: ClassVar[list[BindingType]] = [
         ("y", "dismiss(True)"),
-        ("n,escape", "dismiss(False)"),
+        ("n", "cancel"),
         ("left,right", "app.focus_next"),
     ]
 

@@ -25,7 +25,7 @@ _EVERYWHERE = {
 
 
 class HelpDialog(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [("escape,question_mark,q,enter", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [("question_mark,q,enter", "dismiss")]
 
     def __init__(
         self,

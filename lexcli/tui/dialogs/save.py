@@ -1,11 +1,9 @@
 """Save a scene's rows, figure and other files, and replace no file unasked."""
 
 from pathlib import Path
-from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Input, Label, Static
 
@@ -21,8 +19,6 @@ from lexcli.tui.jobs import Job, Lane
 
 class SaveDialog(Dialog[dict[str, Path] | None]):
     """Gives the files that it wrote, by kind."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "cancel")]
 
     def __init__(self, name: str, scene: Scene) -> None:
         super().__init__()
@@ -77,18 +73,13 @@ class SaveDialog(Dialog[dict[str, Path] | None]):
         def done(_: None) -> None:
             self.dismiss(paths or None)
 
-        self._say("Saving…", bad=False)
+        self.say("Saving…")
         self._lane.start(work, done)
 
     def _failed(self, error: Exception) -> None:
-        self._say(f"✗ {describe(error)}", bad=True)
+        self.say(describe(error), bad=True)
         if isinstance(error, SettingError) and error.name in saving.offers(self._scene):
             self.query_one(f"#{error.name}").focus()
-
-    def _say(self, text: str, bad: bool) -> None:
-        message = self.query_one("#message", Static)
-        message.update(printable(text))
-        message.set_class(bad, "-bad")
 
     def on_unmount(self) -> None:
         self._lane.cancel()

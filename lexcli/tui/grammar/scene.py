@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,14 +11,13 @@ from rich.text import Text
 
 from lexcli.analyses.grammar.fitted import Grammar
 from lexcli.analyses.grammar.grammar import Grammars, grammars
-from lexcli.analyses.grammar.settings import GrammarSettings
 from lexcli.analyses.grammar.verdict import describe_fit, describe_pair, strongest
 from lexcli.analyses.grammar.view import coupling_heatmap, dendrogram_plot
 from lexcli.charts.model import Plot
 from lexcli.core.progress import Progress
 from lexcli.core.text import printable, show_cell
-from lexcli.corpus.settings import CorpusSettings
-from lexcli.tui.common.scene import ChartMaker, Scene, changes, options, path_argument
+from lexcli.tui.common.corpus_screen import CorpusCall
+from lexcli.tui.common.scene import ChartMaker, Scene
 
 _DENDROGRAM_MARGIN = 5
 _TITLE_COLUMNS = 38
@@ -28,7 +26,7 @@ _MOST_MEMBERS = 12
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    path: Path | None
+    call: CorpusCall
     grammar: Grammar
     findings: Mapping[str, Text]
     dendrogram: ChartMaker
@@ -36,27 +34,16 @@ class Level:
     """The pairs that the heat map gives no colour."""
 
     @classmethod
-    def read(
-        cls,
-        path: Path | None,
-        reading: CorpusSettings,
-        settings: GrammarSettings,
-        seed: int | None,
-        classes: int | None,
-        jobs: int | None,
-        progress: Progress,
-    ) -> Self:
-        sources = [path] if path else []
-        chosen: dict[str, Any] = changes(reading, settings) | {"seed": seed}
-        fitted = grammars(*sources, classes=classes, jobs=jobs, progress=progress, **chosen)
+    def read(cls, call: CorpusCall, classes: int | None, progress: Progress) -> Self:
+        fitted = call.make(grammars, progress, classes=classes)
         assert isinstance(fitted, Grammars)
-        return cls._of(path, fitted[0], progress)
+        return cls._of(call, fitted[0], progress)
 
     def at(self, classes: int | None, progress: Progress) -> Self:
-        return self._of(self.path, self.grammar.at(classes, progress), progress)
+        return self._of(self.call, self.grammar.at(classes, progress), progress)
 
     @classmethod
-    def _of(cls, path: Path | None, fitted: Grammar, progress: Progress) -> Self:
+    def _of(cls, call: CorpusCall, fitted: Grammar, progress: Progress) -> Self:
         """Work out all that a scene needs, so that moving the cursor costs nothing."""
         fitted.assess(progress)
         findings = {}
@@ -64,7 +51,7 @@ class Level:
             title = f"Strongest {name}" if pairs else f"No {name} stand out from chance"
             findings[name] = Text.assemble((title, "bold"), *(f"\n{printable(p)}" for p in pairs))
         too_rare = np.isnan(np.asarray(coupling_heatmap(fitted).values, float))
-        return cls(path, fitted, findings, partial(_dendrogram, fitted), too_rare)
+        return cls(call, fitted, findings, partial(_dendrogram, fitted), too_rare)
 
     @property
     def classes(self) -> int:
@@ -84,15 +71,9 @@ class Level:
 
     def scene(self, cursor: tuple[int, int]) -> Scene:
         fitted, fit = self.grammar, self.grammar.summary[0]
-        settings = changes(fitted.hierarchy.reading, fitted.hierarchy.settings)
         level = self.classes if self.classes < self.symbols else None
-        inputs = [self.path] if self.path else []
         return Scene(
-            [
-                "grammar",
-                *map(path_argument, inputs),
-                *options(**settings, classes=level, seed=fitted.seed),
-            ],
+            self.call.command("grammar", classes=level),
             lambda: fitted.rows,
             {"couplings": lambda _: coupling_heatmap(fitted, cursor), "tree": self.dendrogram},
             [
@@ -105,7 +86,7 @@ class Level:
             ],
             f"{self.classes:,} of {self.symbols:,} classes",
             {"pair": self._describe(*cursor), **self.findings},
-            inputs=inputs,
+            inputs=self.call.inputs,
         )
 
     def _describe(self, first: int, second: int) -> Text:

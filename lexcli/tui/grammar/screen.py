@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 
 from lexcli.analyses.grammar.settings import CLASSES, GrammarSettings
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen, part
+from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen
 from lexcli.tui.common.keys import EVERY_SCREEN, OPEN, stepping
 from lexcli.tui.jobs import Job
 from lexcli.tui.widgets.charts import ChartView, HeatmapView
@@ -82,24 +82,23 @@ class GrammarScreen(CorpusScreen):
         self._source = None
 
     def run(self, values: dict[str, Any]) -> None:
-        reading = part(CorpusSettings, values)
-        settings = part(GrammarSettings, values)
-        seed = values["seed"] if reading.sample else None
-        source, classes = (self.corpus, reading, settings, seed), values["classes"]
-        earlier = self.level if source == self._source else None
+        seed = values["seed"] if values["sample"] else None
+        call = self.call(values, CorpusSettings, GrammarSettings, seed=seed)
+        classes = values["classes"]
+        earlier = self.level if call == self._source else None
 
         def work(job: Job) -> "Level":
             from lexcli.tui.grammar.scene import Level
 
             if earlier:
                 return earlier.at(classes, job.progress)
-            return Level.read(*source, classes, self.session.jobs, job.progress)
+            return Level.read(call, classes, job.progress)
 
         def done(level: "Level") -> None:
             self._cursor = (
                 level.follow(earlier, self._cursor) if earlier else level.commonest_pair()
             )
-            self.level, self._source, self._count.origin = level, source, level.classes
+            self.level, self._source, self._count.origin = level, call, level.classes
             self.accept_corpus()
             self._show()
 

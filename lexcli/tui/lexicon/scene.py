@@ -1,7 +1,5 @@
 """A corpus's lexicon, with one of its laws in front."""
 
-from pathlib import Path
-
 from rich.text import Text
 
 from lexcli.analyses.lexicon import law_view
@@ -10,13 +8,14 @@ from lexcli.analyses.lexicon.view import describe_fit, rank_plot, show_beta
 from lexcli.charts.model import Plot
 from lexcli.core.settings import Value
 from lexcli.core.text import printable, show_cell
-from lexcli.tui.common.scene import Scene, at_any_size, options, path_argument
+from lexcli.tui.common.corpus_screen import CorpusCall
+from lexcli.tui.common.scene import Scene, at_any_size
 from lexcli.tui.lexicon.screen import VIEWS
 
 _COMMONEST = 8
 
 
-def lexicon_scenes(result: Lexicons, path: Path | None, settings: dict[str, Value]) -> list[Scene]:
+def lexicon_scenes(result: Lexicons, call: CorpusCall, **more: Value) -> list[Scene]:
     """A scene for each plot, in which it comes first and the others follow."""
     (lexicon,), row = result.lexicons, result.summary[0]
     assert lexicon.laws is not None
@@ -29,9 +28,7 @@ def lexicon_scenes(result: Lexicons, path: Path | None, settings: dict[str, Valu
         (law_view.abbreviation_plot(laws, lexicon.name), law_view.describe_abbreviation(laws)),
     ]
     drawn = [(plot, at_any_size(plot), text) for plot, text in topics if plot]
-    inputs = [path] if path else []
-    asked = ["--laws", "--fit"] if fit else ["--laws"]
-    command = ["lexicon", *map(path_argument, inputs), *asked, *options(**settings)]
+    command, inputs = call.command("lexicon", **more), call.inputs
     readings = [
         ("entropy, bits", f"{row['entropy_corrected']:.3f}"),
         ("distinct", f"{row['unique_tokens']:,.0f}"),

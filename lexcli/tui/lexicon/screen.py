@@ -81,33 +81,26 @@ class LexiconScreen(CorpusScreen):
 
     def run(self, values: dict[str, Any]) -> None:
         """The laws come first, as the fit can take far longer."""
-        reading = part(CorpusOrTableSettings, values)
-        held = part(HeldSettings, values)
-        path, jobs = self.corpus, self.session.jobs
-        settings: dict[str, Any] = changes(reading) | {
-            name: values[name] for name in ("unit", "seed")
-        }
-        source, earlier = (path, settings), self._measured
+        more = {"laws": True, "unit": values["unit"], "seed": values["seed"]}
+        call = self.call(values, CorpusOrTableSettings, **more)
+        held, earlier = part(HeldSettings, values), self._measured
 
         def measure(job: Job) -> "tuple[Lexicons, list[Scene]]":
             from lexcli.analyses.lexicon.lexicon import lexicon
             from lexcli.tui.lexicon.scene import lexicon_scenes
 
-            if earlier and earlier[0] == source:
-                result = earlier[1]
-            else:
-                corpora = [path] if path else []
-                result = lexicon(*corpora, laws=True, jobs=jobs, progress=job.progress, **settings)
-            return result, lexicon_scenes(result, path, settings)
+            known = earlier and earlier[0] == call and earlier[1]
+            result = known or call.make(lexicon, job.progress)
+            return result, lexicon_scenes(result, call)
 
         def fit(result: "Lexicons", job: Job) -> list[Scene]:
             from lexcli.tui.lexicon.scene import lexicon_scenes
 
-            fitted = result.fitted(held, jobs, job.progress)
-            return lexicon_scenes(fitted, path, settings | changes(held))
+            fitted = result.fitted(held, call.jobs, job.progress)
+            return lexicon_scenes(fitted, call, fit=True, **changes(held))
 
         def measured(found: "tuple[Lexicons, list[Scene]]") -> None:
-            self._measured = source, found[0]
+            self._measured = call, found[0]
             self.accept_corpus()
             self._show(found[1])
             if values["fit"] == "filex":

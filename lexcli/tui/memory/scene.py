@@ -1,9 +1,7 @@
 """A corpus's memory, with one state of its ε-machine picked out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from rich.text import Text
 
@@ -12,9 +10,9 @@ from lexcli.analyses.memory.memory import Memory, memory
 from lexcli.analyses.memory.view import decay_plot, machine_graph, prediction_plot
 from lexcli.charts.model import Axis, Bars, Chart, Plot
 from lexcli.core.progress import Progress
-from lexcli.core.settings import Settings, flag
 from lexcli.core.text import printable, show_cell
-from lexcli.tui.common.scene import ChartMaker, Scene, changes, options, path_argument
+from lexcli.tui.common.corpus_screen import CorpusCall
+from lexcli.tui.common.scene import ChartMaker, Scene
 
 _COLUMNS_PER_BAR = 7
 _MOVES_LISTED = 4
@@ -22,31 +20,19 @@ _MOVES_LISTED = 4
 
 @dataclass(frozen=True, eq=False)
 class Recall:
+    call: CorpusCall
     result: Memory
-    command: Sequence[str]
-    inputs: Sequence[Path]
     charts: dict[str, ChartMaker]
 
     @classmethod
-    def run(
-        cls,
-        path: Path | None,
-        groups: Sequence[Settings],
-        switches: Sequence[str],
-        seed: int,
-        jobs: int | None,
-        progress: Progress,
-    ) -> Self:
-        inputs, chosen = [path] if path else [], changes(*groups)
-        keywords: dict[str, Any] = chosen | dict.fromkeys(switches, True)
-        result = memory(*inputs, seed=seed, jobs=jobs, progress=progress, **keywords)
+    def run(cls, call: CorpusCall, progress: Progress) -> Self:
+        result = call.make(memory, progress)
         result.assess(progress)
-        words = [*map(path_argument, inputs), *map(flag, switches), *options(**chosen, seed=seed)]
         (analysis,) = result.analyses
         charts: dict[str, ChartMaker] = {"decay": lambda _: decay_plot(analysis)}
         if analysis.prediction().bits:
             charts["prediction"] = lambda _: prediction_plot(result.analyses)
-        return cls(result, ["memory", *words], inputs, charts)
+        return cls(call, result, charts)
 
     @property
     def states(self) -> int:
@@ -69,8 +55,9 @@ class Recall:
             findings = Text("\n").join([_describe(machine, state), findings])
             charts = charts | {"machine": lambda size: _machine_chart(machine, state, size[0])}
             caption = f"state {state + 1:,} of {self.states:,}"
-        rows, texts = lambda: self.result.rows, {"findings": findings}
-        return Scene(self.command, rows, charts, readings, caption, texts, inputs=self.inputs)
+        command, rows = self.call.command("memory"), lambda: self.result.rows
+        texts = {"findings": findings}
+        return Scene(command, rows, charts, readings, caption, texts, inputs=self.call.inputs)
 
 
 def _describe(machine: Machine, state: int) -> Text:

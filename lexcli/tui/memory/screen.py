@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from lexcli.analyses.memory.settings import MemorySettings
 from lexcli.core.settings import Choice
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen, part
+from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen
 from lexcli.tui.common.keys import EVERY_SCREEN, NEW_SEED, OPEN, stepping
 from lexcli.tui.jobs import Job
 from lexcli.tui.widgets.charts import ChartView
@@ -75,14 +75,13 @@ class MemoryScreen(CorpusScreen):
         yield Passage("findings")
 
     def run(self, values: dict[str, Any]) -> None:
-        groups = [part(kind, values) for kind in (CorpusSettings, MemorySettings)]
-        path, switches = self.corpus, [name for name in _SWITCHES if values[name] == "yes"]
+        switches = {name: True for name in _SWITCHES if values[name] == "yes"}
+        call = self.call(values, CorpusSettings, MemorySettings, **switches, seed=values["seed"])
 
         def work(job: Job) -> "Recall":
             from lexcli.tui.memory.scene import Recall
 
-            seed, jobs = values["seed"], self.session.jobs
-            return Recall.run(path, groups, switches, seed, jobs, job.progress)
+            return Recall.run(call, job.progress)
 
         def done(recall: "Recall") -> None:
             self.recall = recall

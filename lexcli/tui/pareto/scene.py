@@ -1,8 +1,7 @@
 """A Pareto front, and the grammars along it."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from rich.text import Text
@@ -10,7 +9,6 @@ from rich.text import Text
 from lexcli.analyses.grammar.fitted import Grammar
 from lexcli.analyses.pareto.analysis import Picked
 from lexcli.analyses.pareto.pareto import Pareto, pareto
-from lexcli.analyses.pareto.settings import FrontSettings
 from lexcli.analyses.pareto.verdict import brief_verdict, describe_fronts, verdict
 from lexcli.analyses.pareto.view import front_plot
 from lexcli.charts.model import Line, Plot
@@ -20,8 +18,8 @@ from lexcli.core.progress import Progress
 from lexcli.core.seeds import derive_seed
 from lexcli.core.settings import Value
 from lexcli.core.text import printable
-from lexcli.corpus.settings import CorpusSettings
-from lexcli.tui.common.scene import Scene, changes, options, path_argument
+from lexcli.tui.common.corpus_screen import CorpusCall
+from lexcli.tui.common.scene import Scene
 
 _SENTENCES = 8
 _ANNOTATED_COLUMNS = 90
@@ -30,29 +28,19 @@ _MOST_SYMBOLS_SHOWN = 400
 
 @dataclass(frozen=True, eq=False)
 class FrontWalk:
-    path: Path | None
+    call: CorpusCall
     result: Pareto
     places: Integers
     """The optimal grammars' indices in the front, from the finest to the coarsest."""
     findings: Text
 
     @classmethod
-    def run(
-        cls,
-        path: Path | None,
-        reading: CorpusSettings,
-        settings: FrontSettings,
-        seed: int,
-        jobs: int | None,
-        progress: Progress,
-    ) -> Self:
-        sources = [path] if path else []
-        chosen: dict[str, Any] = changes(reading, settings)
-        result = pareto(*sources, seed=seed, jobs=jobs, progress=progress, **chosen)
+    def run(cls, call: CorpusCall, progress: Progress) -> Self:
+        result = call.make(pareto, progress)
         analysis = result.analyses[0]
         paragraphs = [*verdict(analysis), *describe_fronts(analysis)]
         findings = Text.assemble(("Findings\n", "bold"), "\n".join(f"• {p}" for p in paragraphs))
-        return cls(path, result, np.flatnonzero(analysis.front.optimal), findings)
+        return cls(call, result, np.flatnonzero(analysis.front.optimal), findings)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -86,9 +74,8 @@ class FrontWalk:
         analysis, place = self.result.analyses[0], int(self.places[index])
         front = analysis.front
         fitted = Grammar.fit(analysis.hierarchy, Picked(front, place).labels)
-        settings = changes(analysis.hierarchy.reading, analysis.settings) | {"seed": analysis.seed}
         pick = self._pick(place) if beta is None else {"beta": beta}
-        inputs, classes = [self.path] if self.path else [], f"{front.classes[place]:,}"
+        classes = f"{front.classes[place]:,}"
         energy, entropy = front.points.energy[place], front.points.entropy[place]
         low, high = front.betas[place]
         wins = f"{low:.3f} to {high:.3f}" if high < np.inf else f"above {low:.3f}"
@@ -100,7 +87,7 @@ class FrontWalk:
                 ("wins at β̂", "none" if np.isnan(low) else wins),
             ]
         return Scene(
-            ["pareto", *map(path_argument, inputs), *options(**settings, **pick)],
+            self.call.command("pareto", **pick),
             lambda: replace(analysis, picked=Picked(front, place)).rows,
             {"front": lambda size: self._plot(place, size[0] >= _ANNOTATED_COLUMNS)},
             [
@@ -114,7 +101,7 @@ class FrontWalk:
                 "sentences": _sentences(fitted, derive_seed(analysis.seed, "sentences", draw)),
                 "findings": self.findings,
             },
-            inputs=inputs,
+            inputs=self.call.inputs,
         )
 
     def _plot(self, place: int, annotated: bool) -> Plot:

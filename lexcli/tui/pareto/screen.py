@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from lexcli.analyses.pareto.settings import BETA, FrontSettings
 from lexcli.corpus.settings import CorpusSettings
-from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen, part
+from lexcli.tui.common.corpus_screen import CorpusField, CorpusScreen
 from lexcli.tui.common.keys import EVERY_SCREEN, OPEN, stepping
 from lexcli.tui.common.scene import Scene
 from lexcli.tui.jobs import Job, Lane
@@ -84,10 +84,8 @@ class ParetoScreen(CorpusScreen):
         self._source = None
 
     def run(self, values: dict[str, Any]) -> None:
-        reading = part(CorpusSettings, values)
-        settings = part(FrontSettings, values)
-        source = self.corpus, reading, settings, values["seed"]
-        if source == self._source:
+        call = self.call(values, CorpusSettings, FrontSettings, seed=values["seed"])
+        if call == self._source:
             if self.lane.job is None:
                 self._show_choice(self.timeline.index)
             return
@@ -95,14 +93,14 @@ class ParetoScreen(CorpusScreen):
         def work(job: Job) -> "FrontWalk":
             from lexcli.tui.pareto.scene import FrontWalk
 
-            return FrontWalk.run(*source, self.session.jobs, job.progress)
+            return FrontWalk.run(call, job.progress)
 
         def done(walk: "FrontWalk") -> None:
             self.walk, self.timeline.count = walk, 0
             self.accept_corpus()
             self._show_choice(walk.opening)
 
-        self._source = source
+        self._source = call
         self.start(work, done)
 
     def failed(self, error: BaseException) -> None:

@@ -1,7 +1,7 @@
 """The Sweep screen."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -65,7 +65,7 @@ class SweepScreen(LabScreen):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "run", "Run", tooltip="Run the sweep that the fields describe, or carry on"),
-        Binding("a", "run_paper", "All four", tooltip="Run the paper's four panels, at a tenth"),
+        Binding("a", "run_paper", "All four", tooltip="Sweep the paper's four settings"),
         Binding("space", "play", "Pause", tooltip="Pause or resume"),
         Binding("x", "stop", "Stop", tooltip="Stop, and keep the runs so far"),
         Binding("o", "open", "Open", tooltip="Open a table of results, or a folder of them"),
@@ -150,7 +150,7 @@ class SweepScreen(LabScreen):
         if self._scratch and self._scratch[0] == request:
             self._start(request)  # It carries on, so nothing is lost.
         else:
-            self._unless_dear(lambda: self._start(request))
+            unless_dear(self.app, self.unsaved_seconds, "Discard", lambda: self._start(request))
 
     def _start(self, request: Request) -> None:
         discarded = None
@@ -278,9 +278,6 @@ class SweepScreen(LabScreen):
         self._comparing.cancel()
         self.study = None
         self.start(work, done)
-
-    def _unless_dear(self, replace_runs: Callable[[], None]) -> None:
-        unless_dear(self.app, self.unsaved_seconds, "Discard", replace_runs)
 
     def saved(self, paths: Mapping[str, Path]) -> None:
         super().saved(paths)

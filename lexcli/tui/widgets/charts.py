@@ -34,10 +34,6 @@ class ChartView(Widget):
     class Failed(Message):
         error: Exception
 
-    @dataclass
-    class Zoomed(Message):
-        view: "ChartView"
-
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self.drawing: Drawing | None = None
@@ -87,10 +83,6 @@ class ChartView(Widget):
 
     def on_resize(self) -> None:
         self.redraw()
-
-    def on_click(self, click: events.Click) -> None:
-        if click.chain == 2:
-            self.post_message(self.Zoomed(self))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._ground = self.rich_style, self.size.width  # Too slow to look up for each line.

@@ -106,7 +106,7 @@ class Field(Widget, can_focus=True):
         self.call_later(self.post_message, self.Submitted())
 
     def on_mouse_down(self, press: events.MouseDown) -> None:
-        if press.widget is self:
+        if not self.has_focus_within:
             self.screen.set_focus(self)
 
 
@@ -211,7 +211,8 @@ class ChoiceField(Field):
         menu.call_later(setattr, menu, "value", self.text)  # It may not be mounted yet.
 
     def on_mouse_down(self, press: events.MouseDown) -> None:
-        if press.widget is self and isinstance(menu := self.editor(), _Menu):
+        menu = self.editor()
+        if isinstance(menu, _Menu) and not menu.size:  # The click that makes it cannot reach it.
             self.call_after_refresh(menu.action_show_overlay)
 
     def on_select_changed(self, event: Select.Changed) -> None:

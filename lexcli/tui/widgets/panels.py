@@ -1,6 +1,6 @@
 """A screen's charts and passages, of which one chart can be enlarged."""
 
-from textual import on
+from textual import events
 from textual.containers import Container
 
 from lexcli.tui.widgets.charts import ChartView
@@ -26,6 +26,7 @@ class Panels(Box):
         place = views.index(self.zoomed) if self.zoomed in views else 0
         self.zoom(views[(place + 1) % len(views)])
 
-    @on(ChartView.Zoomed)
-    def _double_clicked(self, event: ChartView.Zoomed) -> None:
-        self.zoom(None if self.zoomed else event.view)
+    def on_click(self, click: events.Click) -> None:
+        view, _ = self.screen.get_widget_at(*click.screen_offset)
+        if click.chain == 2 and isinstance(view, ChartView):
+            self.zoom(None if self.zoomed else view)

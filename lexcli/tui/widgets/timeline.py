@@ -1,7 +1,6 @@
 """One bar that shows progress while there is work, and is a slider once there is a result."""
 
 import time
-from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.text import Text
@@ -27,12 +26,8 @@ def duration(seconds: float) -> str:
 class Timeline(Widget):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"timeline--done", "timeline--rest", "timeline--mark"}
 
-    @dataclass
     class Moved(Message):
-        index: int
-
-    class Pressed(Message):
-        """The button before the bar was clicked."""
+        """The index has changed."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,16 +79,16 @@ class Timeline(Widget):
         index = min(max(index, 0), self.count - 1)
         if self.count and index != self.index:
             self.index = index
-            self.post_message(self.Moved(index))
+            self.post_message(self.Moved())
             self.refresh()
 
     @property
     def _track_width(self) -> int:
         return max(self.size.width - _BUTTON_WIDTH - (64 if self.size.width > 120 else 46), 8)
 
-    def on_mouse_down(self, press: events.MouseDown) -> None:
+    async def on_mouse_down(self, press: events.MouseDown) -> None:
         if press.x - self.gutter.left < _BUTTON_WIDTH:
-            self.post_message(self.Pressed())
+            await self.run_action("screen.play")
         elif press.x - self.gutter.left <= _BUTTON_WIDTH + self._track_width:
             self.capture_mouse()
             self._drag(press.x)
