@@ -40,7 +40,7 @@ class GrammarScreen(CorpusScreen):
     GrammarScreen.-wide.-tall {
         #panels { grid-size: 3 2; grid-rows: 1fr 7; grid-columns: 62fr 50fr 43fr; }
         #couplings { column-span: 2; }
-        #panels Passage { display: block; column-span: 1; padding: 0 1; }
+        #panels Passage { display: block; column-span: 1; }
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

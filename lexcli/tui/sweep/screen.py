@@ -61,7 +61,7 @@ class SweepScreen(LabScreen):
     }
     SweepScreen.-tall #panels.-of4 { grid-size: 2 2; }
     SweepScreen.-wide.-tall #taus { display: block; height: 7; margin: 1 1 0 0; }
-    SweepScreen.-wide.-tall #taus.-long { height: 11; padding: 0 2; }
+    SweepScreen.-wide.-tall #taus.-long { height: 11; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "run", "Run", tooltip="Run the sweep that the fields describe, or carry on"),

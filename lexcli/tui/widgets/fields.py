@@ -183,6 +183,9 @@ class _Menu(Select[str], inherit_bindings=False):
     def action_show_overlay(self) -> None:
         self.call_later(super().action_show_overlay)  # A quick key can come before it is mounted.
 
+    def on_mouse_down(self, press: events.MouseDown) -> None:
+        press.stop()  # The field would open the list, and this click then close it.
+
 
 class ChoiceField(Field):
     parameter: Choice
@@ -211,8 +214,7 @@ class ChoiceField(Field):
         menu.call_later(setattr, menu, "value", self.text)  # It may not be mounted yet.
 
     def on_mouse_down(self, press: events.MouseDown) -> None:
-        menu = self.editor()
-        if isinstance(menu, _Menu) and not menu.size:  # The click that makes it cannot reach it.
+        if isinstance(menu := self.editor(), _Menu):
             self.call_after_refresh(menu.action_show_overlay)
 
     def on_select_changed(self, event: Select.Changed) -> None:
