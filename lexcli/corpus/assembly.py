@@ -74,19 +74,18 @@ def read_source(
         return ready if ready.name == source.name else replace(ready, name=source.name)
     symbols, inventory = _choose_symbols(source, settings.symbols), Inventory()
     as_written = symbols == "words" and source.files[0].format in ("jsonl", "tokens")
-    cased = symbols in SPELLED and not as_written
-    if settings.case != "lower" and not cased:
-        problem = f"has no effect on the {symbols} of {source.name}, which count as written"
-        raise SettingError("case", f"{problem}. Leave it out")
+    case = (settings.case or "lower") if symbols in SPELLED and not as_written else None
     if small_alphabet and symbols in ("tags", "relations", "tokens"):
         remedy = f"Keep the most frequent with {mention('vocabulary')}"
         inventory = Inventory(ALPHABET_LIMIT, remedy)
     request = Request(symbols, settings, inventory, len(source.files) == 1)
     parts = _read_files(source, request, advance)
     starts = np.cumsum([0, *map(len, parts[:-1])])
-    corpus = Corpus(source.name, symbols, tuple(inventory), np.concatenate(parts), END_CODE, starts)
+    corpus = Corpus(
+        source.name, symbols, tuple(inventory), np.concatenate(parts), END_CODE, starts, case=case
+    )
     del parts
-    if cased and settings.case == "lower" and _looks_turkish(corpus):
+    if case and not settings.case and _looks_turkish(corpus):
         remedy = mention("case", "turkish")
         notes.warning(f"{source.name} has the letter ı. If its capital is I, give {remedy}.")
     if symbols in (*TAGSETS, "tags"):
@@ -191,7 +190,7 @@ def _join(pieces: Iterable[Codes], file: File, request: Request) -> Codes:
     ends = series == END_CODE
     if ends.all():
         unit = request.symbols if request.symbols in ("letters", "tokens") else "words"
-        raise NotText(f"there are no {unit} to count in {describe(file.path)}: it is empty")
+        raise NotText(f"{describe(file.path)}: there are no {unit} to count")
     kept: Booleans = ~(ends & np.append(True, ends[:-1])) | explicit
     if request.symbols == "letters":
         kept &= ~((series == inventory[WORD_GAP]) & np.append(ends[1:], True))

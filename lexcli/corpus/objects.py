@@ -59,7 +59,8 @@ def classify(given: Any) -> tuple[str, Any]:
     if any(map(is_token, items[:1])):
         raise InputError(
             "a corpus is a sequence of messages, but this is one of single tokens. Give [tokens] "
-            "for one long message, or [[token] for token in tokens] for a message each"
+            "for one long message, [[token] for token in tokens] for a message each, or a dict "
+            "for counts of words"
         )
     if items and all(_is_pair(item) and isinstance(item, tuple) for item in items):
         raise InputError(

@@ -51,15 +51,18 @@ def read_whole(
     label: Names = None,
     seed: int | None = None,
     consecutive: bool = False,
+    any_alphabet: bool = False,
     progress: Progress = unwatched,
 ) -> list[Corpus]:
     """One corpus for each argument, or one for them all with `pool`, with no symbol lumped.
 
     `seed` draws the samples that the settings ask for; a `consecutive` one is an unbroken run.
+    Without `any_alphabet`, more tags or tokens than a grammar takes need a `vocabulary`.
     """
     sources = gather(corpora, settings, pool, label)
-    advance, small = follow(sources, progress), settings.vocabulary is None
+    advance, small = follow(sources, progress), settings.vocabulary is None and not any_alphabet
     read = [read_source(source, settings, advance, small_alphabet=small) for source in sources]
+    check_case(settings, read)
     if size := sample_size({corpus.name: corpus.tokens for corpus in read}, settings.sample):
         seed = resolve_seed(seed)
         read = [
@@ -73,9 +76,17 @@ def read_whole(
     return read
 
 
+def check_case(settings: ReadingSettings, corpora: Sequence[Corpus]) -> None:
+    """Refuse a `case` that changed none of the corpora."""
+    if settings.case and not any(corpus.case for corpus in corpora):
+        problem = f"has no effect on the {corpora[0].symbols} of {corpora[0].name}"
+        raise SettingError("case", f"{problem}, which count as written. Leave it out")
+
+
 def recorded(corpus: Corpus, settings: ReadingSettings) -> dict[str, Any]:
     """The `RECORDED` settings as they were used. `vocabulary` is None if nothing was lumped."""
-    used = settings.columns() | {"vocabulary": corpus.rest, "sample": corpus.sample}
+    used = settings.columns()
+    used |= {"vocabulary": corpus.rest, "case": corpus.case, "sample": corpus.sample}
     return {name: used[name] for name in RECORDED}
 
 
@@ -83,7 +94,7 @@ def read_like(
     text: CorpusLike, model: Corpus, settings: ReadingSettings, *, progress: Progress = unwatched
 ) -> Corpus:
     """All of another text, in the same kind of symbols as `model` but on its own alphabet."""
-    settings = replace(settings, symbols=model.symbols)
+    settings = replace(settings, symbols=model.symbols, case=model.case)
     sources = find_sources([text], settings, pool=False)
     return read_source(sources[0], settings, follow(sources, progress))
 
@@ -116,7 +127,7 @@ def gather(
     for name, (used, what) in uses.items():
         if name != "padding" and all(isinstance(file.content, Mapping) for file in files):
             used = False  # A dict of counts has no format or columns.
-        if not used and getattr(settings, name, None) not in (None, KEEP_ALL, ReadingSettings.case):
+        if not used and getattr(settings, name, None) not in (None, KEEP_ALL):
             remedy = "Leave it out"
             if name in _SCOPES and files[0].content is None:
                 remedy += f", or name the format with {mention('input_format')}"

@@ -38,6 +38,8 @@ class Corpus:
     """The size that was asked for, if this is a sample of a corpus."""
     unlumped: "Corpus | None" = None
     """The same text with every symbol as itself, if `rest` stands for some."""
+    case: str | None = None
+    """What became of capitals, unless the symbols count as written."""
 
     @property
     def whole(self) -> "Corpus":

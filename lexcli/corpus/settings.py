@@ -84,10 +84,10 @@ class _FormatSettings(Settings):
         "tokens per message, or a line of characters. By default the extension tells.",
         *CORPUS_FORMATS,
     )
-    case: str = choice(
-        "lower",
-        "What becomes of capitals in words, lemmas and letters: lower case, Turkish lower case "
-        "(where I is ı), or kept as written.",
+    case: str | None = choice(
+        None,
+        "What becomes of capitals in words, lemmas and letters: lower case (the default), Turkish "
+        "lower case (where I is ı), or kept as written.",
         "lower",
         "turkish",
         "keep",

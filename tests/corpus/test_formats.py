@@ -104,7 +104,7 @@ def test_rare_words_are_lumped(read):
         ("a.tok", "\n".join(map(str, range(2001))), "line 2001: .*2,000.*--vocabulary"),
         ("a.tok", "one", "single word"),
         ("a.csv", "a,1\nb,2\n", "is a table"),
-        *((f"a.{end}", " \n", "is empty") for end in ("txt", "pos", "conllu", "jsonl", "tok")),
+        *((f"a.{end}", " \n", "to count") for end in ("txt", "pos", "conllu", "jsonl", "tok")),
     ],
     ids=lambda value: value[:12],
 )

@@ -82,7 +82,7 @@ def test_tagged_sentences_are_like_a_tagged_file(read):
         ("Does a hen lay? " * 20, r"give \[text\]"),
         ("A hen\nlays.", r"give \[text\]"),
         (None, "expected a list"),
-        ([], "empty"),
+        ([], "no tokens"),
     ],
 )
 def test_what_is_no_corpus_is_refused(given, message):

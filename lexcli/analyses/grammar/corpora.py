@@ -50,7 +50,7 @@ def on_one_alphabet(
             raise SettingError(
                 "symbols",
                 f"{first.name} is read as {first.symbols} and {corpus.name} as {corpus.symbols}; "
-                "choose a kind that both have",
+                f"choose a kind that both have, as in {mention('symbols', 'words')}",
             )
         counts = corpus.counts()
         found = dict(zip(corpus.alphabet, (counts / counts.sum()).tolist(), strict=True))

@@ -34,7 +34,7 @@ from lexcli.corpus.settings import CorpusSettings
 from lexcli.corpus.sources import CorpusLike
 from lexcli.tables.table import Table
 
-_OF_THE_SAMPLE = ("symbols", "sample", "vocabulary")
+_OF_THE_SAMPLE = ("symbols", "case", "sample", "vocabulary")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,7 +125,9 @@ def grammars(
         "progress": progress,
     }
     if distances:
-        shared = on_one_alphabet(read_whole(corpora, reading, **options), reading.vocabulary, own)
+        wholes = read_whole(corpora, reading, any_alphabet=own is None, **options)
+        shared = on_one_alphabet(wholes, reading.vocabulary, own)
+        del wholes
         labels = None if own is None else apply_partition(own, shared[0])[0]
         return Distances.of(shared, labels, reading, seed, progress)
     counted = reading
@@ -138,7 +140,7 @@ def grammars(
     partitions = [None if own is None else apply_partition(own, each) for each in read]
     for hierarchy, given in zip(hierarchies, partitions, strict=True):
         hierarchy.check_fit(len(given[1]) if given else classes, clustered=tree or bool(classes))
-    kinds = {corpus.symbols: corpus for corpus in read}
+    kinds = {(corpus.symbols, corpus.case): corpus for corpus in read}
     scored = {
         kind: read_like(score, corpus, reading, progress=progress)
         for kind, corpus in kinds.items()
@@ -153,7 +155,7 @@ def grammars(
         each = Grammar.fit(hierarchy, labels, names, report)
         listing = None
         if scoring:
-            listing = each.scores_of(scored[each.corpus.symbols], report)
+            listing = each.scores_of(scored[each.corpus.symbols, each.corpus.case], report)
         elif count:
             listing = Listing(asked, each.generate(count, seed, report))
         elif asked:

@@ -52,6 +52,7 @@ class Hierarchy:
         vocabulary = max(kept, DEFAULT_VOCABULARY) if corpus.rest is None else kept - 1
         resolved: dict[str, Value] = {
             "symbols": corpus.symbols,
+            "case": corpus.case,
             "sample": corpus.sample,
             "vocabulary": self.reading.vocabulary or vocabulary,
             "smoothing": fitter.smoothing if self.settings.smooths else None,

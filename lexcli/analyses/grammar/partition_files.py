@@ -123,9 +123,12 @@ def apply_partition(
         if number is None:
             unknown.append(assignment)
         elif given.setdefault(number, assignment).name != assignment.name:
+            remedy = "give each symbol one class"
+            if assignment.symbol != given[number].symbol and corpus.case not in (None, "keep"):
+                remedy += f", or tell capitals apart with {mention('case', 'keep')}"
             raise InputError(
                 f"{assignment.place}: {assignment.symbol!r} is in class {assignment.name!r} here, "
-                f"but already in {given[number].name!r}; give each symbol one class"
+                f"but already in {given[number].name!r}; {remedy}"
             )
     _report_unknown(unknown, corpus, matched=bool(given))
     if alone := len(corpus.alphabet) - len(given):

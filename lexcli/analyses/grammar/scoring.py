@@ -25,6 +25,7 @@ def score(grammar: "Grammar", text: Corpus, progress: Progress) -> tuple[dict[st
     lacking = np.flatnonzero(series == lacked)
     owners = np.searchsorted(sizes.cumsum(), lacking, "right")
     counts = corpus.counts() if corpus.rest is None else lumped_counts(corpus)
+    counts[corpus.whole.end] = 0  # Its name may be a token of the text.
     names = naming_bits(corpus.whole.alphabet, counts, text.alphabet)
     naming = np.bincount(owners, names[text.series[lacking]], len(sizes))
     energy += grammar.model.width * naming  # A word stands in that many windows.

@@ -127,6 +127,15 @@ def _header_row(sheet: "Sheet", *given: str | None) -> int | None:
     for place, row in enumerate(rows[:-1]):
         if told & set(row) or (set(row) & set(_WORD_NAMES) and set(row) & set(COUNT_COLUMNS)):
             return place
+    numbered = list(map(str, range(len(sheet.columns))))  # As pandas titles unnamed columns.
+    if len(numbered) > 1 and [*sheet.row(0)] == ["", *numbered[:-1]]:
+        return 0
+    if len(numbered) > 1 and [*sheet.row(0)] == numbered:
+        raise sheet.error(
+            0,
+            "these could be data, or the titles that pandas gives. Put titles such as word and"
+            " count in their place or, if they are data, above them",
+        )
     for place, row in enumerate(rows):
         if any(re.fullmatch(r"_?\d[\d_.,'’%]*(e[_+]?\d+)?", cell) for cell in row):
             return place - 1 if place else None

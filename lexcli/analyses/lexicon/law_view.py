@@ -75,7 +75,7 @@ def zipf_plot(laws: "Laws", name: str) -> Plot:
         counts = np.geomspace(zipf.xmin, laws.own.counts.max(), 30)
         fitted = zipf.at_least(counts)
         layers.append(Line(counts[fitted > 0.5], fitted[fitted > 0.5], "fitted power law", GUIDE))
-    axes = Axis("count", log=True), Axis(f"{laws.unit} with at least that count", log=True)
+    axes = Axis("count", log=True), Axis(f"{laws.unit} ≥ count", log=True)
     return Plot("Zipf's law", *axes, layers)
 
 

@@ -28,7 +28,7 @@ from lexcli.core.workers import resolve_jobs
 from lexcli.corpus.assembly import holds_messages, read_source
 from lexcli.corpus.objects import word_counts
 from lexcli.corpus.padding import find_fillers, padding_tokens
-from lexcli.corpus.reading import follow, gather
+from lexcli.corpus.reading import check_case, follow, gather
 from lexcli.corpus.sampling import draw_generator, sample_size
 from lexcli.corpus.sources import READY, CorpusLike, Source
 from lexcli.tables.table import Row
@@ -67,6 +67,8 @@ def lexicon(
     sources = gather(corpora, reading, pool, label)
     advance = follow(sources, progress)
     wholes = [_count(source, reading, advance) for source in sources]
+    if corpora_read := [whole.corpus for whole in wholes if whole.corpus]:
+        check_case(reading, corpora_read)
     size = sample_size({each.name: each.tokens for each in wholes}, reading.sample)
     if size:
         reading = replace(reading, sample=size, draws=reading.draws or DEFAULT_DRAWS)
@@ -122,7 +124,8 @@ def _measure(
     first = draw(0)
     order = np.argsort(-first.counts, kind="stable")[: np.count_nonzero(first.counts)]
     words = [first.words[index] for index in order.tolist()]
-    return Lexicon(first.name, first.symbols, words, first.counts[order], statistics, laws=laws)
+    case, counts = whole.corpus.case if whole.corpus else None, first.counts[order]
+    return Lexicon(first.name, first.symbols, case, words, counts, statistics, laws=laws)
 
 
 def _count(

@@ -26,6 +26,7 @@ class Lexicon:
 
     name: str
     symbols: str
+    case: str | None
     words: Sequence[str]
     counts: Integers
     statistics: Row
@@ -42,6 +43,7 @@ class Lexicon:
             **({} if self.fit is None else self.fit.columns()),
             **({} if self.laws is None else self.laws.columns()),
             "symbols": self.symbols,
+            "case": self.case,
         }
 
     def frequencies(self) -> Table:
@@ -69,12 +71,7 @@ class Lexicons(Result):
     @cached_property
     def summary(self) -> Table:
         """A row per corpus."""
-        names = (
-            "case",
-            "padding",
-            "end_token",
-            *(("sample", "draws") if self.reading.sample else ()),
-        )
+        names = ("padding", "end_token", *(("sample", "draws") if self.reading.sample else ()))
         settings = {name: getattr(self.reading, name) for name in names} | {"seed": self.seed}
         return Table.from_rows(each.row() | settings for each in self.lexicons)
 

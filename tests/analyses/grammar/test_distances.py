@@ -97,3 +97,8 @@ def test_languages_with_no_word_in_common_are_far_apart_however_many_words_are_r
     ]
     result = grammar(*spoken, symbols="words", distances=True, label=["a", "more", "b"])
     assert result.matrix[0, 2] == pytest.approx(1) and result.summary[0]["nearest"] == "more"
+
+
+def test_distances_take_more_tokens_than_a_grammar_does():
+    first, second = np.arange(6000).reshape(2, -1, 3)
+    assert grammar(first, second, distances=True).rows[0]["distance"] == pytest.approx(1)

@@ -388,3 +388,15 @@ def test_several_heat_maps_each_stand_beside_their_own_tree(planted, classes):
 def test_many_grammars_make_one_map_with_a_row_for_each(planted):
     [chart] = grammars(*[planted] * 20).view().charts
     assert np.shape(chart.values) == (20, 40)
+
+
+def test_a_corpus_that_is_used_again_keeps_its_case():
+    first = grammar([["The", "hen"], ["the", "owl"]] * 5, symbols="words", case="keep")
+    again, text = grammar(first.corpus), [["The", "hen"]]
+    assert again.score(text)[0] == first.score(text)[0]
+    assert again.summary[0]["case"] == "keep"
+
+
+def test_an_unknown_token_is_not_cheap_for_being_named_as_the_end_is():
+    stop, comma = grammar(RING * 20).score([["."], [","]]).columns["bits_per_symbol"]
+    assert stop == pytest.approx(comma)

@@ -29,6 +29,7 @@ def counted(folder, text, encoding="utf-8", **options):
         'My words,\n,\nWord,Frequency\nthe,"1,200"\nNA,7\n',
         "# From a corpus, 2024\n1\tthe\t1200\n2\tNA\t7\n",
         "1. the 1200\n2. NA 7\n",
+        ",0,1\n0,the,1200\n1,NA,7\n",
         ",Wort,Anzahl\n0,the,1200\n1,NA,7\n",
         '{"word": "the", "count": 1200}\n{"word": "NA", "count": 7}\n',
         "rank,count,word\n1,1000,the\n2,200,the\n3,7,NA\n4,0,unused\n",
@@ -99,3 +100,19 @@ def test_any_table_comes_back_as_written(tmp_path_factory, counts, delimiter):
     rows = [(escape_cell(word), count) for word, count in counts.items()]
     csv.writer(text, delimiter=delimiter).writerows([("word", "count"), *rows])
     assert counted(tmp_path_factory.getbasetemp(), text.getvalue()) == counts
+
+
+def test_the_numbers_that_pandas_titles_columns_with_are_no_word(tmp_path):
+    with pytest.raises(InputError, match="line 1: these could be data"):
+        counted(tmp_path, "0,1\nthe,12\n")
+    assert counted(tmp_path, "word,count\n0,1\nthe,12\n") == {"the": 12, "0": 1}
+
+
+def test_case_is_refused_only_where_it_changes_no_corpus(tmp_path):
+    with pytest.raises(InputError, match="applies to running text"):
+        counted(tmp_path, "The,2\nthe,12\n", case="lower")
+    tagged, messages = [[("The", "DET"), ("the", "DET")]], [[1, 2]]
+    rows = lexicon(tagged, messages, case="keep").rows
+    assert [(row["case"], row["unique_tokens"]) for row in rows] == [("keep", 2), (None, 2)]
+    with pytest.raises(InputError, match="has no effect"):
+        lexicon(messages, case="lower")
