@@ -18,7 +18,6 @@ from lexcli.corpus.settings import ReadingSettings
 
 CorpusLike = PathLike | Corpus | Iterable[Any]
 """A file, a folder or a pattern; or a sequence of messages, or of sentences of (word, tag)."""
-Labels = Names
 
 READY = "corpus"
 """The format of a Corpus that is already read."""

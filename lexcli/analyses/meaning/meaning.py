@@ -19,11 +19,12 @@ from lexcli.charts.view import View
 from lexcli.core.calls import public, take_settings
 from lexcli.core.errors import InputError, refuse_unused
 from lexcli.core.files import STANDARD_INPUT, refuse_piped_twice
+from lexcli.core.names import Names
 from lexcli.core.progress import Progress, notes, part_of, unwatched
 from lexcli.core.seeds import resolve_seed
 from lexcli.core.wording import mention
 from lexcli.core.workers import resolve_jobs
-from lexcli.corpus.sources import Labels, check_labels, distinct_names
+from lexcli.corpus.sources import check_labels, distinct_names
 from lexcli.tables.table import Table
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def meaning(
     messages: Any = None,
     meanings: Any = None,
     dictionary: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress = unwatched,
@@ -97,7 +98,7 @@ def _read(
     messages: Any,
     meanings: Any,
     settings: LanguageSettings,
-    label: Labels,
+    label: Names,
     progress: Progress,
 ) -> list[Language]:
     paths = [os.fspath(each) if isinstance(each, str | os.PathLike) else None for each in sources]
