@@ -28,7 +28,7 @@ def report(
     keywords: Keywords,
     x: Annotated[
         str | None,
-        column_option("The condition along the x axis. By default time, or the last number."),
+        column_option("The condition on the x axis, or none. By default time, or the last number."),
     ] = None,
     y: Annotated[
         list[str] | None, column_option("A measure; repeatable. By default all of them.")

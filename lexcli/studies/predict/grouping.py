@@ -15,7 +15,7 @@ from lexcli.studies.predict.calibration import FEWEST_RUNS
 from lexcli.studies.predict.group import Group
 from lexcli.studies.predict.roles import NONE, Roles
 from lexcli.studies.predict.settings import ROLES, SIZE
-from lexcli.studies.results.columns import POOL, is_identifier, is_remark, known_measures, maker
+from lexcli.studies.results.columns import POOL, is_identifier, known_measures, maker
 from lexcli.studies.results.counting import once_each
 from lexcli.studies.results.results import Results
 from lexcli.tables.sheet import column_key
@@ -57,7 +57,7 @@ def calibrate_groups(
     settings = results.settings or [
         n
         for n in results.columns
-        if not (n in known_measures() or is_identifier(n) or is_remark(n))
+        if not (n in known_measures() or is_identifier(n) or n in results.remarks)
     ]
     others = [name for name in settings if name not in (measure, *roles.columns)]
     apart = _apart(results, roles, others, [column_key(name) for name in by])

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexcli.core.arrays import Floats
 from lexcli.core.errors import SettingError
 from lexcli.core.progress import notes
 from lexcli.core.wording import mention
 from lexcli.studies.results.columns import (
     POOL,
     is_identifier,
-    is_remark,
     known_measures,
     known_settings,
 )
@@ -23,7 +23,7 @@ from lexcli.tables.sheet import column_key
 _OUTCOME = re.compile(r"(.*[_./])?(acc|accuracy|success|success_rate|correct)")
 _MEASURE = re.compile(
     r"(^|[_./])(loss|reward|return|score|error|entropy|acc|accuracy|success|correct|topsim|f1"
-    r"|precision|recall|perplexity)s?([_./](mean|std|sd|rate|train|val|eval|test))?$"
+    r"|[pb]os_dis|precision|recall|perplexity)s?([_./](mean|std|sd|rate|train|val|eval|test))?$"
     r"|_(p_value|chance|low|high)$"
 )
 _SETTING = re.compile(
@@ -49,14 +49,16 @@ def choose_layout(results: Results, x: str | None, y: Sequence[str], by: Sequenc
     pooled. The order of the columns decides x, so that one more value cannot swap the axes."""
     named_x, named_y, named_by = _named(results, x=[x] if x else [], y=y, by=by)
     chosen = [*named_by, *named_x]
-    others = [name for name in results.columns if name not in (*chosen, *named_y)]
+    others = [name for name in results.columns if name not in (*chosen, *named_y, *results.remarks)]
     free = _conditions(results, others, chosen)
     others = [name for name in others if name not in free]
     measures = named_y or _measures(results, others)
 
     numeric = [name for name in free if results.factor(name).is_numeric]
     timed = [name for name in numeric if name == results.time or _TIME.fullmatch(name)]
-    along = next(reversed(named_x if x else timed or numeric or free), None)
+    # Files that `by` leaves out are to be pooled, as a file for each seed is.
+    axes = [name for name in free if not (by and name == results.label_column)]
+    along = next(reversed(named_x if x else timed or numeric or axes), None)
     left = [name for name in free if name not in (along, results.time)]
     layout = Layout(along, named_by if by else left, measures)
     if not by:
@@ -103,7 +105,7 @@ def _conditions(results: Results, names: Sequence[str], chosen: Sequence[str]) -
 def _is_condition(results: Results, name: str) -> bool:
     if name == results.label_column:
         return True
-    if is_identifier(name) or is_remark(name) or name in ("state", "status"):
+    if is_identifier(name) or name in ("state", "status"):
         return False
     is_averaged = _can_be_averaged(results, name)
     if is_averaged and _is_named_as_measure(name):
@@ -111,10 +113,17 @@ def _is_condition(results: Results, name: str) -> bool:
     sizes = np.bincount(results.factor(name).codes)
     if not is_averaged:
         return bool(sizes.max() > 1)
-    if _TIME.fullmatch(name) and np.mean(np.diff(results.numbers(name)) < 0) < 0.2:
-        return True  # In a list of runs it would be where each ended, and not keep rising.
+    if _TIME.fullmatch(name) and _keeps_rising(results.numbers(name)):
+        return True
     is_setting = name in known_settings() or _SETTING.search(name)
     return bool(np.median(sizes) >= 2 and (is_setting or sizes.min() == sizes.max()))
+
+
+def _keeps_rising(times: Floats) -> bool:
+    """In a list of runs, time is where each ended: it goes up and down, or is mostly the same."""
+    return bool(
+        np.mean(np.diff(times) < 0) < 0.2 and np.mean(times == np.fmax.reduce(times)) <= 0.5
+    )
 
 
 def _refuse_doubtful(results: Results, layout: Layout, names: Sequence[str], x: str | None) -> None:
@@ -139,11 +148,11 @@ def _may_be_condition(results: Results, name: str, cells: Sequence[str]) -> bool
     system = results.system
     if system and name in (*results.settings, *known_measures(), system.trace_column, "word"):
         return False
-    if is_remark(name):
-        return False
     if is_identifier(name):  # The rows of one run are not independent runs.
         is_settled = system or len(set(results.labels)) < len(results.labels)
         return not is_settled and results.count(*cells, name) < len(results)
+    if name == "length" and results.is_numeric(name) and (results.numbers(name) % 1 > 0).any():
+        return False  # EGG's mean length. As a setting it would be whole.
     if not (_can_be_averaged(results, name) and (system or _is_named_as_measure(name))):
         return True
     # A setting can have a measure's name, as error_rate has, but then it has few values.
@@ -160,7 +169,7 @@ def _can_be_averaged(results: Results, name: str) -> bool:
 
 
 def _measures(results: Results, others: Sequence[str]) -> list[str]:
-    names = [name for name in others if not (is_identifier(name) or is_remark(name))]
+    names = [name for name in others if not is_identifier(name)]
     if results.system is not None:
         aside = {name for name, kind in results.system.measures.items() if kind is not float}
         aside |= {*results.settings, results.system.trace_column, "word"}

@@ -13,7 +13,7 @@ POOL = "none"
 _IDENTIFIER = re.compile(r"id|(?!env_)(.*[_./])?(seed|run|trial|repeat|replicate)(_id)?")
 _REMARK = re.compile(
     r"_(runtime|timestamp|wandb.*)|(agents|messages|meanings)_file|created|updated|hostname"
-    r"|unnamed:.*"
+    r"|end_time|unnamed:.*"
 )
 _TRACKED = re.compile(
     r"_.*|(?!env_|(task|model)_id).*[_./](file|id)|runtime|state|status|notes|user|tags|sweep"

@@ -13,7 +13,7 @@ from lexcli.core.errors import InputError, SettingError
 from lexcli.core.settings import parameters
 from lexcli.runs.groups import Factor, group_numbers
 from lexcli.runs.system import UNFINISHED, System
-from lexcli.studies.results.columns import is_bookkeeping, known_measures, maker, systems
+from lexcli.studies.results.columns import is_bookkeeping, is_remark, known_measures, maker, systems
 from lexcli.tables.sheet import Sheet, column_key
 
 
@@ -59,6 +59,16 @@ class Results:
             others = [n for n in sheet.cells if n not in known_measures() and not is_bookkeeping(n)]
             named |= {name for name in others if name in before or not sheet.is_numeric(name)}
         return [name for name in self.columns if name in named]
+
+    @cached_property
+    def remarks(self) -> set[str]:
+        """The columns that are said of a run, and are neither its settings nor its measures."""
+        found, columns = set(filter(is_remark, self.columns)), set(self.columns)
+        if {"name", "created", "runtime"} <= columns:  # wandb's list, which makes up a run's name.
+            found |= {"runtime", "name"} if self.count("name") == len(self) else {"runtime"}
+        if {"corpus", "verdict"} <= columns:  # The rows of lexcli's analyses.
+            found |= {"verdict", "undefined", "above_chance"}
+        return found
 
     def find(self, name: str, setting: str) -> str:
         """The column that the user named in `setting`, or an error that lists the columns."""

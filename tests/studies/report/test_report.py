@@ -225,6 +225,32 @@ def test_wandbs_step_is_time_in_a_history():
     assert lexcli.report(history).rows.columns["n"] == [2] * 20
 
 
+def test_wandbs_list_of_runs_is_read_unasked_but_for_a_crash():
+    runs = study().assign(Created="2026-01-01", State="finished", epoch=50)
+    runs = runs.assign(Name=[f"misty-{n}" for n in range(len(runs))], Runtime=runs.index % 7)
+    assert lexcli.report(runs).rows == lexcli.report(study()).rows
+    runs.loc[3, ["State", "epoch"]] = "crashed", 12
+    with pytest.raises(lexcli.InputError, match=r"differ in state, epoch\..*'model,lr'"):
+        lexcli.report(runs)
+
+
+def test_files_for_each_seed_are_pooled_where_there_is_no_time():
+    seeds = [{"mode": ["train", "test"], "loss": [seed, 2 * seed]} for seed in (1, 2, 3)]
+    assert lexcli.report(*seeds, by="mode").rows.columns["mean"] == [2, 4]
+    assert lexcli.report(*({"loss": [seed]} for seed in (1, 2, 3)), by="none").rows[0]["n"] == 3
+
+
+def test_eggs_measures_are_known():
+    runs = study().eval("pos_dis = loss / 9").eval("length = loss + 2")
+    assert lexcli.report(runs).layout.grouping == ["model", "lr"]
+
+
+def test_a_verdict_is_no_condition():
+    rows = {"corpus": [*"abc"], "topsim": [0.1, 0.2, 0.6], "verdict": ["No.", "No.", "Yes."]}
+    (row,) = lexcli.report(rows, by="none").rows
+    assert (row["n"], row["mean"]) == (3, pytest.approx(0.3))
+
+
 def test_true_and_false_are_a_measure():
     (row,) = lexcli.report({"success": [True, True, True, False]}).rows
     assert (row["mean"], row["mean_high"]) == (0.75, 1)
