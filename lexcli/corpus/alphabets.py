@@ -56,11 +56,11 @@ def lump(corpus: Corpus, vocabulary: int | None) -> Corpus:
     """The corpus on its commonest symbols and one for the rest, as `vocabulary` says."""
     if vocabulary is None and (corpus.symbols not in SPELLED or corpus.rest is not None):
         return corpus
-    vocabulary = vocabulary or DEFAULT_VOCABULARY
+    corpus, vocabulary = corpus.whole, vocabulary or DEFAULT_VOCABULARY
     counts = corpus.counts()
     if corpus.symbols not in ("words", "lemmas") and np.count_nonzero(counts) - 1 <= vocabulary:
         return corpus
     ranked = np.argsort(-counts, kind="stable")
-    ranked = ranked[(ranked != corpus.end) & (ranked != corpus.rest)]
+    ranked = ranked[ranked != corpus.end]
     kept = [corpus.alphabet[code] for code in ranked[:vocabulary]]
     return restrict(corpus, kept, lumping=len(kept) < len(corpus.alphabet) - 1)

@@ -138,7 +138,7 @@ def _count(
         raise InputError(f"{source.name}: tables of counts cannot be pooled with running text")
     if not holds_messages(source) and source.files[0].format != READY:
         reading = replace(reading, symbols=reading.symbols or "words")
-    return Counted.of(read_source(source, reading, advance))
+    return Counted.of(read_source(source, reading, advance).whole)
 
 
 def _count_tables(

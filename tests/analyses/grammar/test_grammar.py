@@ -16,6 +16,7 @@ from lexcli.analyses.grammar.partitions import renumbered
 from lexcli.analyses.grammar.rare_words import naming_bits
 from lexcli.analyses.grammar.verdict import describe_fit, strongest
 from lexcli.analyses.grammar.view import coupling_heatmap
+from lexcli.analyses.lexicon.lexicon import lexicon
 from lexcli.analyses.memory.memory import memory
 from lexcli.core.errors import InputError, SettingError
 from lexcli.core.progress import Cancelled
@@ -400,3 +401,9 @@ def test_a_corpus_that_is_used_again_keeps_its_case():
 def test_an_unknown_token_is_not_cheap_for_being_named_as_the_end_is():
     stop, comma = grammar(RING * 20).score([["."], [","]]).columns["bits_per_symbol"]
     assert stop == pytest.approx(comma)
+
+
+def test_a_corpus_that_is_used_again_still_has_its_lumped_words():
+    lumped = grammar(RING * 20, vocabulary=3).corpus
+    assert grammar(lumped, vocabulary=8).classes == grammar(RING * 20, vocabulary=8).classes
+    assert lexicon(lumped).rows[0]["unique_tokens"] == 12
