@@ -1,12 +1,13 @@
 """Read a language from a file, a table or Python's arrays."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexcli.analyses.meaning.attributes import MISSING_MARKS, UNNAMED, Columns, read_attributes
 from lexcli.analyses.meaning.cells import Blame, column_of, holds_several, split_messages, spread
@@ -185,7 +186,24 @@ def _language(
     settings: LanguageSettings,
     blame: Blame,
 ) -> Language:
-    corpus = read_messages(split_messages(name, said, settings.symbols, blame), settings, name)
+    alphabet, messages = _coded(name, said, settings, blame)
+    if not (used := counts > 0).all():
+        messages, counts = messages[used], counts[used]
+        columns = {key: column[used] for key, column in columns.items()}
+    attributes = read_attributes(name, columns, counts, settings)
+    return Language.of(name, alphabet, messages, attributes, counts)
+
+
+def _coded(
+    name: str, said: list[Any], settings: LanguageSettings, blame: Blame
+) -> tuple[Sequence[str], NDArray[Any]]:
+    """The alphabet, and each row's symbols with −1 after the end."""
+    rows = split_messages(name, said, settings.symbols, blame)
+    if rows and all(
+        isinstance(row, list) and not row for row in rows
+    ):  # Agents that pay for length can fall silent.
+        return [], np.full((len(rows), 1), -1, np.int8)
+    corpus = read_messages(rows, settings, name)
     if settings.padding is None and (marks := MISSING_MARKS.intersection(corpus.alphabet)):
         raise InputError(
             f"{name}: the symbol {min(marks)} may mark a missing one. Remove any row where nothing "
@@ -202,11 +220,7 @@ def _language(
         ones = (messages == corpus.alphabet.index("1")).sum(axis=1)
         if (ones == 1).all() and (lengths == width).all():
             notes.warning(f"{name}: if each message is one symbol, one-hot, give its argmax(-1).")
-    if not (used := counts > 0).all():
-        messages, counts = messages[used], counts[used]
-        columns = {key: column[used] for key, column in columns.items()}
-    attributes = read_attributes(name, columns, counts, settings)
-    return Language.of(name, corpus.alphabet, messages, attributes, counts)
+    return corpus.alphabet, messages
 
 
 def _named(settings: LanguageSettings) -> list[str]:

@@ -322,3 +322,11 @@ def test_several_languages_are_labelled_drawn_and_protected(save, cli):
         "is an input"
         in cli("meaning", first, "--attributes=all", "-o", first, "--overwrite").stderr
     )
+
+
+def test_agents_that_fell_silent_have_a_row(save):
+    path = save([{"meaning": meaning, "message": []} for meaning in MEANINGS], "l.jsonl")
+    found = lexcli.meaning(path, shuffles=3)
+    (row,) = found.rows
+    assert (row["mean_length"], row["information"], row["topsim"]) == (0, 0, None)
+    assert len(found.dictionary) == 0
