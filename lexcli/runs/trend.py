@@ -111,6 +111,12 @@ class Trend:
         inner, found = np.arange(1, len(centres) - 1), {"turn": None, "turn_at": None}
         if not len(inner):
             return found
+        # A t test is stricter than a z test, which spares most sweeps the loading of SciPy.
+        mean, variance = means.mean, means.sd**2 / means.n
+        with np.errstate(divide="ignore", invalid="ignore"):
+            z = [(mean - mean[end]) / np.sqrt(variance + variance[end]) for end in (0, -1)]
+        if not ((z[0] * z[1] > 0) & (np.abs(z).min(axis=0) > 1.9)).any():
+            return found
         ends = [welch(means.take(inner), means.take(np.full_like(inner, end))) for end in (0, -1)]
         # Each inner point is a chance to be wrong (Bonferroni), and both ends must agree.
         clear = np.maximum(*(end.p_value for end in ends)) * len(inner) < SIGNIFICANCE
