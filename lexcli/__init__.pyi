@@ -15,7 +15,7 @@ from lexcli.core.errors import InputError as InputError
 from lexcli.core.files import PathLike
 from lexcli.core.names import Names
 from lexcli.core.progress import Progress
-from lexcli.corpus.sources import CorpusLike, Labels
+from lexcli.corpus.sources import CorpusLike
 from lexcli.models.filex.filex import FilexRun
 from lexcli.models.lewis.language import Language
 from lexcli.models.lewis.run import LewisRun
@@ -114,6 +114,7 @@ def grammar(
         "text", "tagged", "conllu", "columns", "trees", "jsonl", "tokens", "characters"
     ]
     | None = None,
+    case: Literal["lower", "turkish", "keep"] | None = None,
     include: str | os.PathLike[str] | None = None,
     word_column: Any = None,
     tag_column: float | None = None,
@@ -145,7 +146,7 @@ def grammars(
     score: CorpusLike | None = None,
     distances: bool = False,
     pool: bool | None = None,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | bool = False,
@@ -155,6 +156,7 @@ def grammars(
         "text", "tagged", "conllu", "columns", "trees", "jsonl", "tokens", "characters"
     ]
     | None = None,
+    case: Literal["lower", "turkish", "keep"] | None = None,
     include: str | os.PathLike[str] | None = None,
     word_column: Any = None,
     tag_column: float | None = None,
@@ -229,7 +231,7 @@ def lexicon(
     laws: bool = False,
     frequencies: bool = False,
     pool: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | bool = False,
@@ -239,6 +241,7 @@ def lexicon(
         "text", "tagged", "conllu", "columns", "trees", "jsonl", "tokens", "characters", "counts"
     ]
     | None = None,
+    case: Literal["lower", "turkish", "keep"] | None = None,
     include: str | os.PathLike[str] | None = None,
     word_column: Any = None,
     tag_column: float | None = None,
@@ -281,7 +284,7 @@ def meaning(
     messages: Any = None,
     meanings: Any = None,
     dictionary: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | bool = False,
@@ -293,7 +296,7 @@ def meaning(
     message_column: str | os.PathLike[str] | None = None,
     attributes: str | os.PathLike[str] | None = None,
     count_column: str | os.PathLike[str] | None = None,
-    symbols: Literal["tokens", "letters"] | None = None,
+    symbols: Literal["tokens", "characters"] | None = None,
     meaning_type: Literal["categorical", "one-hot", "real", "binned"] | None = None,
     bins: float | None = None,
     shuffles: float | None = 199,
@@ -312,7 +315,7 @@ def memory(
     states: bool = False,
     generate: int | None = None,
     pool: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | bool = False,
@@ -322,6 +325,7 @@ def memory(
         "text", "tagged", "conllu", "columns", "trees", "jsonl", "tokens", "characters"
     ]
     | None = None,
+    case: Literal["lower", "turkish", "keep"] | None = None,
     include: str | os.PathLike[str] | None = None,
     word_column: Any = None,
     tag_column: float | None = None,
@@ -351,7 +355,7 @@ def pareto(
     save_partition: PathLike | None = None,
     overwrite: bool = False,
     pool: bool = False,
-    label: Labels = None,
+    label: Names = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | bool = False,
@@ -361,6 +365,7 @@ def pareto(
         "text", "tagged", "conllu", "columns", "trees", "jsonl", "tokens", "characters"
     ]
     | None = None,
+    case: Literal["lower", "turkish", "keep"] | None = None,
     include: str | os.PathLike[str] | None = None,
     word_column: Any = None,
     tag_column: float | None = None,
@@ -512,9 +517,10 @@ def train(
     save: PathLike | None = None,
     messages: PathLike | None = None,
     meanings: PathLike | None = None,
+    load: PathLike | None = None,
     env_arg: Mapping[str, Any] | Sequence[str] | None = None,
     overwrite: bool = False,
-    snapshots: int = 0,
+    snapshots: int | None = None,
     watch: Callable[[Snapshot], None] | None = None,
     progress: Progress | bool = False,
     game: Any = "nav",
@@ -544,6 +550,7 @@ def train(
 
     The settings are those of `TrainSettings`. `env` can also be a class or a function that makes an
     environment, and `env_arg` holds keywords for it. `save`, `messages` and `meanings` name files
-    for the agents and what they say in evaluation. Up to `snapshots` earlier moments are evaluated
-    too, and each is passed to `watch`; that does not change the result.
+    for the agents and what they say in evaluation, and `load` evaluates saved agents and trains
+    none. Up to `snapshots` earlier moments are evaluated too, and each is passed to `watch`; that
+    does not change the result.
     """
