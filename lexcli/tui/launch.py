@@ -22,6 +22,8 @@ def launch(app: Laboratory) -> int:
     sys.setswitchinterval(0.0005)
     if platform.libc_ver()[0] == "glibc":  # It would grow a heap for each of our passing threads.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    # After each product, OpenBLAS's threads would spin for a tenth of a second on the runs' cores.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     gc.freeze()
     gc.set_threshold(10_000)  # Small collections, each too short to feel.
 
