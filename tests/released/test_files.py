@@ -1,4 +1,4 @@
-"""Files that release 0.1.0 wrote open whole, and carry on."""
+"""Files that each release wrote open whole, and carry on."""
 
 import io
 import shutil
@@ -10,8 +10,8 @@ import pytest
 import lexcli
 from tests.runs.conftest import made  # noqa: F401
 
-FILES = Path(__file__).parent / "0.1.0" / "files"
 SHORT = "--steps 512 --episodes 20 --seed 1"
+LEWIS = "--updates 3 --batch-size 8 --hidden 4 --values 3 --seed 1"
 LAMPS = f"train --env game.py:Lamps-v0 --engine sb3 --size 4 {SHORT}"
 SWEEPS = {
     "filex.csv": ("filex --alpha 0.5,2 -o filex.csv", 2),
@@ -27,25 +27,29 @@ SWEEPS = {
         1,
     ),
     "lamps.csv": (f"{LAMPS} -o lamps.csv", 1),
+    "trains.csv": (f"train --size 4,8 {SHORT} -o trains.csv", 1),
+    "lewises.csv": (f"lewis --size 3,4 {LEWIS} -o lewises.csv", 1),
 }
 
 
 @pytest.fixture(autouse=True)
 def files(tmp_path):
-    shutil.copytree(FILES, tmp_path, dirs_exist_ok=True)
+    for release in Path(__file__).parent.glob("*/files"):
+        shutil.copytree(release, tmp_path, dirs_exist_ok=True)
 
 
 @pytest.mark.parametrize("name", SWEEPS)
 def test_a_sweep_is_found_whole_and_grows(name, cli, made):  # noqa: F811
     command, runs = SWEEPS[name]
+    released, then = Path(name).read_bytes(), pd.read_csv(name)
     result = cli(*command.split(), "--runs", runs, "--jobs", 1)
     assert result.exit_code == 0, result.stderr
     assert made == []
-    assert Path(name).read_bytes() == (FILES / name).read_bytes()
+    assert Path(name).read_bytes() == released
 
     result = cli(*command.split(), "--runs", runs + 1, "--jobs", 1)
     assert result.exit_code == 0, result.stderr
-    then, now = pd.read_csv(FILES / name), pd.read_csv(name)
+    now = pd.read_csv(name)
     assert len(now) == len(then) * (runs + 1) // runs
     assert set(made).isdisjoint(then["seed"])
     old_rows = now[now["seed"].isin(then["seed"])].reset_index(drop=True)
@@ -57,9 +61,13 @@ def test_a_trace_and_a_plain_sweep_are_told_apart(cli):
     assert "without --trace" in cli(*SWEEPS["sweep.csv"][0].split(), "--trace").stderr
 
 
-def test_agents_of_a_users_game_give_their_row_again(cli):
-    result = cli("train", "--load", "lamps.npz", "--env", "game.py:Lamps-v0")
-    then = pd.read_csv("lamps.csv")
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [("lamps", "train --env game.py:Lamps-v0"), ("train", "train"), ("lewis", "lewis")],
+)
+def test_agents_give_their_row_again(name, command, cli):
+    result = cli(*command.split(), "--load", f"{name}.npz")
+    then = pd.read_csv(f"{name}.csv")
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(result.stdout))[then.columns], then)
 
 
