@@ -112,8 +112,8 @@ class Trend:
         if not len(inner):
             return found
         # A t test is stricter than a z test, which spares most sweeps the loading of SciPy.
-        mean, variance = means.mean, means.sd**2 / means.n
-        with np.errstate(divide="ignore", invalid="ignore"):
+        with np.errstate(all="ignore"):
+            mean, variance = means.mean, means.sd**2 / means.n
             z = [(mean - mean[end]) / np.sqrt(variance + variance[end]) for end in (0, -1)]
         if not ((z[0] * z[1] > 0) & (np.abs(z).min(axis=0) > 1.9)).any():
             return found

@@ -12,7 +12,7 @@ import pytest
 
 import lexcli
 from lexcli.core.sources import Sources, locate
-from tests.released.test_files import FILES
+from tests.released.test_rows import RELEASE
 
 distributed = pytest.importorskip("distributed")
 
@@ -55,7 +55,7 @@ def test_a_study_runs_there_too(scheduler, workers):
 
 
 def test_a_game_and_its_agents_are_named_from_the_users_folder(cli, scheduler, workers):
-    shutil.copy(FILES / "game.py", "game.py")
+    shutil.copy(RELEASE / "files" / "game.py", "game.py")
     command = ["train", "--env", "game.py:Lamps-v0", "--steps", 256, "--episodes", 9, "--seed", 1]
     command += ["--save", "agents.npz", "--messages", "said.jsonl", "--overwrite"]
     rows = cli(*command, "--cluster", scheduler).stdout
