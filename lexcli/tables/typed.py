@@ -90,8 +90,10 @@ def _rows(name: str, stream: BinaryIO, kinds: dict[str, pl.DataType]) -> pl.Data
 
 def _hides_names(text: bytes, kinds: dict[str, pl.DataType]) -> bool:
     """Whether a column of numbers holds such as 007, which is not to be pooled with 7."""
-    whole = pl.Series([b"\n" + text]).cast(pl.String)
-    if not whole.str.contains(r'[,\n"]0[0-9]').any():
+    codes = np.frombuffer(b"\n" + text, np.uint8)
+    starts_with_zero = codes[:-2] <= ord(",")  # As line ends and quotes are too.
+    starts_with_zero &= codes[1:-1] == ord("0")
+    if not (starts_with_zero & (codes[2:] >= ord("0"))).any():
         return False
     block = pl.read_csv(text, has_header=False, schema=dict.fromkeys(kinds, pl.String()))
     numeric = (name for name, kind in kinds.items() if kind != pl.String)
