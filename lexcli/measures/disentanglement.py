@@ -5,7 +5,6 @@ the symbol at a position, and for bosdis the count of a symbol. `messages` is a 
 from 0, with −1 after each message's end, and `meanings` a matrix of attribute values.
 """
 
-import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lexcli.core.arrays import Floats, Integers
-from lexcli.core.kernels import kernel, step
+from lexcli.core.kernels import kernel
 from lexcli.measures.distinct import number_values
+from lexcli.measures.xlogx import xlogx
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,11 +84,6 @@ def _measure(features: Features, meanings: ArrayLike, counts: ArrayLike | None) 
     attributes = number_values(np.asarray(meanings))
     repeats = np.ones(len(attributes), np.int64) if counts is None else np.asarray(counts, np.int64)
     return features.disentanglement(attributes, repeats)
-
-
-@step
-def xlogx(count: int) -> float:
-    return count * math.log2(count) if count > 1 else 0.0
 
 
 @kernel

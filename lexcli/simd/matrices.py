@@ -212,11 +212,19 @@ def apply_layer(
 
 
 @routine
-def apply_tanh(values: Singles, rows: int) -> None:
+def _apply_tanh(values: Singles, rows: int) -> None:
     """In place. It may run one vector into the next row, if there is an odd number of rows."""
     for place in range(0, rows * values.shape[1], 2 * LANES):
         places = band(TWO, place, LANES)
         store(values, 0, places, tanh(load(values, 0, places)))
+
+
+@inlined
+def apply_tanh_layer(
+    out: Singles, inputs: Singles, layer: Singles, rows: int, width: int, height: Any
+) -> None:
+    apply_layer(out, inputs, layer, rows, width, out.shape[1], height)
+    _apply_tanh(out, rows)
 
 
 @routine

@@ -20,10 +20,11 @@ def score(grammar: "Grammar", text: Corpus, progress: Progress) -> tuple[dict[st
     corpus, size, sizes = grammar.corpus, len(grammar.labels), text.lengths() + 1
     lacked = size if corpus.rest is None else corpus.rest
     series = codes_in(corpus.alphabet, corpus.end, text, lacked).astype(np.uint16)[text.series]
-    energy, surprisal = _sum_windows(grammar, series, sizes.cumsum(), progress)
+    ends = sizes.cumsum()
+    energy, surprisal = _sum_windows(grammar, series, ends, progress)
 
     lacking = np.flatnonzero(series == lacked)
-    owners = np.searchsorted(sizes.cumsum(), lacking, "right")
+    owners = np.searchsorted(ends, lacking, "right")
     counts = corpus.counts() if corpus.rest is None else lumped_counts(corpus)
     counts[corpus.whole.end] = 0  # Its name may be a token of the text.
     names = naming_bits(corpus.whole.alphabet, counts, text.alphabet)

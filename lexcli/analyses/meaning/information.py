@@ -10,13 +10,12 @@ import numpy as np
 from lexcli.analyses.meaning.language import Language
 from lexcli.core.arrays import Bits, Integers
 from lexcli.core.kernels import kernel
-from lexcli.measures.disentanglement import xlogx
 from lexcli.measures.distinct import number_rows
 from lexcli.measures.entropy import entropy
 from lexcli.measures.shuffling import generator_from, shuffle
+from lexcli.measures.xlogx import xlogx
 
 _ROWS_PER_CELL = 30  # About as many are shuffled in the time that a cell takes to draw.
-_TABULATED = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,15 +82,12 @@ class Channel:
 def _deal(messages: Any, meaning_counts: Integers, kinds: int, generator: Bits) -> float:
     """Σ n log₂ n over the cells of the table, once the messages are shuffled among the meanings."""
     shuffle(messages, len(messages), generator)
-    cells, known, logs, start = np.zeros(kinds, np.int64), np.empty(_TABULATED), 0.0, 0
-    for n in range(_TABULATED):
-        known[n] = xlogx(n)
+    cells, logs, start = np.zeros(kinds, np.int64), 0.0, 0
     for count in meaning_counts:
         for message in messages[start : start + count]:
             cells[message] += 1
         for message in messages[start : start + count]:
-            n = cells[message]
-            logs += known[n] if n < _TABULATED else xlogx(n)
+            logs += xlogx(cells[message])
             cells[message] = 0
         start += count
     return logs

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from lexcli.core.arrays import Floats, Integers
 from lexcli.core.kernels import kernel, step
 from lexcli.core.progress import Progress
+from lexcli.measures.xlogx import xlogx
 
 _CACHED_CELLS = 2**16
 _STEPS_AT_ONCE = 10**8
 _SPARSE = 1 / 8
-_TERMS = np.arange(1024) * np.log2(np.arange(1024).clip(1))
 
 
 def measure_pairs(
@@ -110,7 +110,7 @@ def _measure_sparse(
                 margins[0, first] += 1
                 margins[1, second] += 1
                 margins[2, first] += first == second
-                logs += _term(counts[first, second])
+                logs += xlogx(counts[first, second])
                 counts[first, second] = 0
         _conclude(margins, logs, measured[group])
 
@@ -125,7 +125,7 @@ def _summarize(table: Any, size: int, measured: Floats) -> None:
             count = table[np.uint64(first * (size + 1) + second)]
             row += count
             margins[1, second] += count
-            logs += _term(count)
+            logs += xlogx(count)
         margins[0, first], margins[2, first] = row, table[first * (size + 2)]
     _conclude(margins, logs, measured)
 
@@ -135,15 +135,9 @@ def _conclude(margins: Integers, logs: float, measured: Floats) -> None:
     """From a table's row sums, column sums and diagonal, and the sum of its cells' terms."""
     for symbol in range(margins.shape[1]):
         row = margins[0, symbol]
-        logs -= _term(row) + _term(margins[1, symbol])
+        logs -= xlogx(row) + xlogx(margins[1, symbol])
         measured[0] += row
         measured[2] += margins[2, symbol] / max(row, 1)
     total = measured[0]
     if total:
         measured[1] = max(0.0, math.log2(total) + logs / total)
-
-
-@step
-def _term(count: int) -> float:
-    """n log₂ n."""
-    return _TERMS[count] if count < len(_TERMS) else count * math.log2(count)

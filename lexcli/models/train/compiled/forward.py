@@ -26,7 +26,7 @@ from lexcli.simd.lanes import (
     store_maxima,
     store_sums,
 )
-from lexcli.simd.matrices import apply_head, apply_layer, apply_tanh, dot
+from lexcli.simd.matrices import apply_head, apply_layer, apply_tanh_layer, dot
 
 # A word this many bits less likely than the likeliest gets exactly 0. That is far below float32's
 # precision, and keeps out subnormal numbers, which are a hundred times slower on some processors.
@@ -93,8 +93,7 @@ def send(network: Network, rows: int, height: Any) -> None:
     """From the observation and the noise to the logits and their peaks."""
     weights, features, logits = network.weights, network.sender_hidden, network.logits
     seen, hidden = network.observation, network.hidden
-    apply_layer(features, seen, weights.sender_hidden, rows, network.sees, hidden, height)
-    apply_tanh(features, rows)
+    apply_tanh_layer(features, seen, weights.sender_hidden, rows, network.sees, height)
     apply_layer(logits, features, weights.sender_words, rows, hidden, network.words, height)
     _add_noise(logits, network.noise, network.peaks, rows, height)
 
@@ -109,8 +108,7 @@ def receive(network: Network, rows: int, height: Any) -> None:
     features = inputs
     if network.released:
         features, width = network.receiver_hidden, network.size + network.side
-        apply_layer(features, inputs, weights.receiver_hidden, rows, width, network.hidden, height)
-        apply_tanh(features, rows)
+        apply_tanh_layer(features, inputs, weights.receiver_hidden, rows, width, height)
     apply_head(network.policy, features, weights.action_head, rows, network.features, height)
 
 
@@ -119,8 +117,7 @@ def _criticise(network: Network, rows: int, height: Any) -> None:
     """The released critic's value. Summed in any other order, it would change seeds' rows."""
     features, head, width = network.critic_hidden, network.critic_head, network.hidden
     layer = network.weights.critic_hidden
-    apply_layer(features, network.observation, layer, rows, network.sees, width, height)
-    apply_tanh(features, rows)
+    apply_tanh_layer(features, network.observation, layer, rows, network.sees, height)
     for row in range(0, rows, len(height)):
         sums = repeat(0.0, height)
         for unit in range(width - LANES, -1, -LANES):
